@@ -1,0 +1,31 @@
+//! A program with its passes, and the lit-style files that hold them.
+
+mod lit;
+mod pipeline;
+
+pub use lit::{Job, LitFile, RunError, SPLIT_MARKER, Skip};
+pub use pipeline::{Pass, Pipeline, PipelineError};
+
+use std::fmt;
+
+/// A program, in any form that the compiler reads, and the passes to run on it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Case {
+    pub pipeline: Pipeline,
+    pub program: String,
+}
+
+impl Case {
+    /// The shell command that runs the case, were it saved as `file`.
+    pub fn command(&self, file: &str) -> String {
+        let flags = self.pipeline.to_string();
+        format!("heir-opt {flags}{}{file}", if flags.is_empty() { "" } else { " " })
+    }
+}
+
+/// The case as a lit-style file.
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "// RUN: {}\n{}", self.command("%s"), self.program.trim_end())
+    }
+}
