@@ -1,0 +1,188 @@
+//! Compiles many programs in one process, each with its own passes, through `--split-input-file`.
+
+use crate::process::{Finished, Invocation};
+use crate::{BlockId, Compiler, Error, GENERIC, Outcome, QUIET, Tracer};
+use heir_fuzz_case::{Case, SPLIT_MARKER};
+use std::fmt::Write;
+use std::time::Duration;
+
+/// MLIR rescans the whole file for each part that it reports on, so larger batches cost more per program.
+const MAX_BATCH: usize = 128;
+
+/// This pass runs first in each program. Its report on stderr shows that the input was valid, marks where the
+/// program's diagnostics and coverage begin, and is the sign of progress that tells a hang from a long batch.
+const MARKER_PASS: &str = "print-op-stats";
+const MARKER: &str = "Operations encountered:\n";
+
+#[derive(Clone, Copy)]
+pub struct BatchOptions<'a> {
+    /// CPU time after which one program counts as [`Outcome::Exhausted`].
+    pub patience: Duration,
+    pub tracer: Option<&'a Tracer>,
+    pub verify_each: bool,
+    /// Whether to print the generic form, and not the custom one.
+    pub generic: bool,
+}
+
+impl Default for BatchOptions<'_> {
+    fn default() -> Self {
+        Self { patience: Duration::from_secs(2), tracer: None, verify_each: true, generic: true }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Compiled {
+    pub outcome: Outcome,
+    /// Blocks that this program was the first in its process to reach.
+    pub new_blocks: Vec<BlockId>,
+}
+
+/// Yosys runs once per process, and its pipeline works only as a flag.
+fn needs_own_process(case: &Case) -> bool {
+    let uses_yosys = case
+        .pipeline
+        .passes
+        .iter()
+        .any(|pass| matches!(pass.name.as_str(), "mlir-to-cggi" | "yosys-optimizer"));
+    uses_yosys || case.pipeline.allow_unregistered || case.program.contains(SPLIT_MARKER)
+}
+
+impl Compiler {
+    /// One result for each case, in order. After a crash, the batch resumes behind the culprit.
+    pub fn compile_batch(&self, cases: &[Case], options: BatchOptions) -> Result<Vec<Compiled>, Error> {
+        let mut results = Vec::with_capacity(cases.len());
+        let mut size = MAX_BATCH;
+        while let rest @ [first, ..] = &cases[results.len()..] {
+            let count = rest.iter().take(size).take_while(|case| !needs_own_process(case)).count();
+            let finished = if count > 1 { self.compile_split(&rest[..count], options)? } else { Vec::new() };
+            // Text behind a crash is written for nothing, so frequent crashes shrink the batch.
+            size = if finished.len() < count { (4 * finished.len()).clamp(16, MAX_BATCH) } else { MAX_BATCH };
+            if finished.is_empty() {
+                results.push(self.compile_single(first, options)?);
+            }
+            results.extend(finished);
+        }
+        Ok(results)
+    }
+
+    /// Compiles one case that may be invalid, in a process of its own.
+    pub fn compile_single(&self, case: &Case, options: BatchOptions) -> Result<Compiled, Error> {
+        let mut marked = case.pipeline.clone();
+        marked.passes.insert(0, heir_fuzz_case::Pass::new(MARKER_PASS, ""));
+        let verify = (!options.verify_each).then_some("--verify-each=false");
+        let flags =
+            QUIET.into_iter().chain(options.generic.then_some(GENERIC)).chain(verify).map(String::from);
+        let invocation = Invocation::new(marked.args().into_iter().chain(flags), case.program.as_bytes());
+        let finished = self.execute(Invocation {
+            batch: Some((1, options.patience)),
+            tracer: options.tracer,
+            ..invocation
+        })?;
+        let new_blocks = finished.hits.iter().map(|hit| hit.0).collect();
+        let outcome = match finished.outcome(self.limits) {
+            Outcome::Failed(log) => match log.split_once(MARKER) {
+                Some((_, log)) => Outcome::Failed(without_statistics(log)),
+                None => Outcome::Invalid(log),
+            },
+            other => other,
+        };
+        Ok(Compiled { outcome, new_blocks })
+    }
+
+    /// Results for the cases up to and including the first that kills the process.
+    fn compile_split(&self, cases: &[Case], options: BatchOptions) -> Result<Vec<Compiled>, Error> {
+        let (mut input, mut first_lines, mut line) = (String::new(), Vec::new(), 1);
+        for case in cases {
+            let start = input.len();
+            let mut pipeline = MARKER_PASS.to_owned();
+            for pass in &case.pipeline.passes {
+                pipeline += ",";
+                pipeline += &self.textual(pass)?.replace('"', "\\22");
+            }
+            let separator = if start > 0 { SPLIT_MARKER } else { "" };
+            let settings = format!(
+                "pipeline: \"builtin.module({pipeline})\", disable_threading: true, verify_each: {}",
+                options.verify_each
+            );
+            drop(writeln!(
+                input,
+                "{separator}\n{}\n{{-# external_resources: {{ mlir_reproducer: {{ {settings} }} }} #-}}",
+                case.program
+            ));
+            first_lines.push(line);
+            line += input.as_bytes()[start..].iter().filter(|&&c| c == b'\n').count();
+        }
+        let flags = QUIET
+            .into_iter()
+            .chain(options.generic.then_some(GENERIC))
+            .chain(["--split-input-file", "--run-reproducer"]);
+        let invocation = Invocation::new(flags, input.as_bytes());
+        let finished = self.execute(Invocation {
+            batch: Some((cases.len(), options.patience)),
+            tracer: options.tracer,
+            ..invocation
+        })?;
+        Ok(self.read_split(&finished, &first_lines))
+    }
+
+    /// Nothing, if stdout and stderr do not tell the same story.
+    fn read_split(&self, finished: &Finished, first_lines: &[usize]) -> Vec<Compiled> {
+        let outputs: Vec<&str> = finished.stdout.split(SPLIT_MARKER).collect();
+        let logs = program_logs(&finished.stderr, first_lines);
+        let log_of = |index: usize| {
+            let end = logs.get(index + 1).map_or(finished.stderr.len(), |next| next.0);
+            logs.get(index).map_or("", |log| &finished.stderr[log.0..end])
+        };
+        let last = outputs.len() - 1;
+        let mut death = finished.death(log_of(last.min(logs.len().saturating_sub(1))), self.limits);
+        let complete = if death.is_some() {
+            logs.len() == last || logs.len() == last + 1
+        } else {
+            logs.len() == first_lines.len()
+        };
+        if !complete
+            || outputs.len() > first_lines.len()
+            || (death.is_none() && outputs.len() < first_lines.len())
+        {
+            return Vec::new();
+        }
+        let outcomes =
+            outputs.iter().enumerate().map(|(index, output)| match death.take_if(|_| index == last) {
+                Some(death) => death,
+                None if !output.trim().is_empty() => Outcome::Compiled(output.to_string()),
+                None if logs[index].1 => Outcome::Failed(without_statistics(&log_of(index)[MARKER.len()..])),
+                None => Outcome::Invalid(log_of(index).into()),
+            });
+        let mut results: Vec<Compiled> =
+            outcomes.map(|outcome| Compiled { outcome, new_blocks: Vec::new() }).collect();
+        for &(block, written) in &finished.hits {
+            let program = logs.partition_point(|log| log.0 < written).saturating_sub(1);
+            results[program.min(last)].new_blocks.push(block);
+        }
+        results
+    }
+}
+
+/// For each program that was begun: where its part of stderr starts, and whether it was valid.
+fn program_logs(stderr: &str, first_lines: &[usize]) -> Vec<(usize, bool)> {
+    let (mut logs, mut offset) = (Vec::new(), 0);
+    for line in stderr.split_inclusive('\n') {
+        // An invalid program prints no marker, but its error has a line number.
+        let number =
+            line.strip_prefix("<stdin>:").and_then(|rest| rest.split(':').next()?.parse::<usize>().ok());
+        if line.ends_with(MARKER) {
+            logs.push((offset + line.len() - MARKER.len(), true));
+        } else if number
+            .is_some_and(|number| first_lines.partition_point(|&first| first <= number) > logs.len())
+            && line.contains("error: ")
+        {
+            logs.push((offset, false));
+        }
+        offset += line.len();
+    }
+    logs
+}
+
+fn without_statistics(log: &str) -> String {
+    log.split_inclusive('\n').skip(1).skip_while(|line| line.contains(" , ")).collect()
+}

@@ -1,0 +1,149 @@
+//! Installs, probes and runs heir-opt. Says what happened, never whether it is a bug.
+
+mod batch;
+mod crash;
+mod install;
+mod locate;
+mod outcome;
+mod packed;
+mod probe;
+mod process;
+mod releases;
+mod respell;
+mod stages;
+
+pub use batch::{BatchOptions, Compiled};
+pub use crash::Crash;
+pub use heir_fuzz_coverage::{BlockId, Tracer};
+pub use install::cache_folder;
+pub use outcome::{Outcome, first_error, last_error};
+pub use packed::Packable;
+pub use probe::PassInfo;
+pub use process::Limits;
+pub use releases::{RELEASES, Release};
+pub use stages::{Stage, Trace};
+
+use heir_fuzz_case::Case;
+use process::Invocation;
+use sha2::{Digest, Sha256};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The message names the cause and the remedy.
+    #[error("{0}")]
+    Setup(String),
+    #[error("cannot {action}: {cause}")]
+    Io { action: String, cause: std::io::Error },
+    #[error("interrupted")]
+    Interrupted,
+}
+
+fn io_error(action: impl Into<String>) -> impl FnOnce(std::io::Error) -> Error {
+    move |cause| Error::Io { action: action.into(), cause }
+}
+
+const GENERIC: &str = "--mlir-print-op-generic";
+const QUIET: [&str; 2] = ["--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false"];
+
+/// One heir-opt binary, ready to run. Clones share what was probed.
+#[derive(Clone)]
+pub struct Compiler {
+    path: PathBuf,
+    hash: String,
+    release: Option<&'static Release>,
+    probed: Arc<probe::Probed>,
+    /// The release whose meanings hold for this binary.
+    pub conventions: &'static Release,
+    pub limits: Limits,
+    /// Once set, running processes are killed and every call returns [`Error::Interrupted`].
+    pub halt: Arc<AtomicBool>,
+}
+
+impl Compiler {
+    /// A release from the user's cache, installed first if need be. `announce` is told of a download.
+    pub fn from_release(release: &'static Release, announce: impl FnOnce()) -> Result<Self, Error> {
+        Self::open(install::install(release, announce)?, Some(release))
+    }
+
+    pub fn pinned() -> Result<Self, Error> {
+        Self::from_release(Release::pinned(), || ())
+    }
+
+    /// A user's binary, symlink or wrapper script. A bare name is looked up on `PATH`.
+    pub fn from_path(path: &Path) -> Result<Self, Error> {
+        Self::open(locate::locate(path)?, None)
+    }
+
+    fn open(path: PathBuf, release: Option<&'static Release>) -> Result<Self, Error> {
+        let hash = sha256(&path)?;
+        let release = release.or(RELEASES.iter().find(|release| release.x86_binary == hash));
+        let conventions = release.unwrap_or(Release::pinned());
+        let (probed, limits, halt) = Default::default();
+        let mut compiler = Self { path, hash, release, probed, conventions, limits, halt };
+        compiler.probed = Arc::new(probe::Probed::load(&compiler)?);
+        Ok(compiler)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The SHA-256 of the binary, in hexadecimal.
+    pub fn hash(&self) -> &str {
+        &self.hash
+    }
+
+    pub fn release(&self) -> Option<&'static Release> {
+        self.release
+    }
+
+    /// The version of a release, or else the path.
+    pub fn name(&self) -> String {
+        self.release.map_or_else(|| self.path.display().to_string(), |release| release.version.into())
+    }
+
+    pub fn is_halted(&self) -> bool {
+        self.halt.load(Ordering::Relaxed)
+    }
+
+    /// Compiles a valid case alone, in a fresh process, to generic form.
+    pub fn compile(&self, case: &Case) -> Result<Outcome, Error> {
+        self.compile_with(case, &[GENERIC])
+    }
+
+    /// Compiles a valid case alone, with these driver flags.
+    pub fn compile_with(&self, case: &Case, flags: &[&str]) -> Result<Outcome, Error> {
+        let args =
+            case.pipeline.args().into_iter().chain(QUIET.iter().chain(flags).map(|flag| flag.to_string()));
+        Ok(self.execute(Invocation::new(args, case.program.as_bytes()))?.outcome(self.limits))
+    }
+
+    /// Runs the RUN line as a user would: no flag added, threads on, addresses random.
+    pub fn replay(&self, case: &Case) -> Result<Outcome, Error> {
+        let invocation =
+            Invocation { randomize: true, ..Invocation::new(case.pipeline.args(), case.program.as_bytes()) };
+        Ok(self.execute(invocation)?.outcome(self.limits))
+    }
+
+    /// Reads a program in any form, bytecode included, and prints it in generic or custom form.
+    pub fn reprint(&self, program: &[u8], generic: bool, allow_unregistered: bool) -> Result<Outcome, Error> {
+        let flags = QUIET
+            .into_iter()
+            .chain(generic.then_some(GENERIC))
+            .chain(allow_unregistered.then_some("--allow-unregistered-dialect"));
+        Ok(match self.execute(Invocation::new(flags, program))?.outcome(self.limits) {
+            Outcome::Failed(diagnostics) => Outcome::Invalid(diagnostics),
+            other => other,
+        })
+    }
+}
+
+fn sha256(path: &Path) -> Result<String, Error> {
+    let mut hasher = Sha256::new();
+    let copied = std::fs::File::open(path).and_then(|mut file| std::io::copy(&mut file, &mut hasher));
+    copied.map_err(io_error(format!("read {}", path.display())))?;
+    Ok(format!("{:x}", hasher.finalize()))
+}

@@ -1,0 +1,142 @@
+//! Learns a binary's passes, options and syntax by asking it. Answers are cached by the binary's hash.
+
+use crate::process::Invocation;
+use crate::{BatchOptions, Compiler, Error, Outcome, cache_folder, locate};
+use heir_fuzz_case::{Case, Pass, Pipeline};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct PassInfo {
+    pub summary: String,
+    pub options: Vec<String>,
+    pub is_pipeline: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Probed {
+    passes: BTreeMap<String, PassInfo>,
+    tolerates_memory_limit: bool,
+    /// The ops that a pass must be nested in.
+    anchors: Mutex<BTreeMap<String, Vec<String>>>,
+    /// Whether a small program verifies.
+    samples: Mutex<BTreeMap<String, bool>>,
+    #[serde(skip)]
+    file: Option<PathBuf>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Probed {
+    pub fn load(compiler: &Compiler) -> Result<Self, Error> {
+        // The hash of a script says nothing about the binary behind it.
+        let is_script = locate::script_text(&compiler.path).is_some();
+        let file = (!is_script).then(|| cache_folder().join(format!("probes-1/{}.json", compiler.hash)));
+        if let Some(cached) =
+            file.as_ref().and_then(|file| serde_json::from_slice(&std::fs::read(file).ok()?).ok())
+        {
+            return Ok(Self { file, ..cached });
+        }
+        let help = compiler.execute(Invocation::new(["--help"], b""))?;
+        let passes = read_help(&help.stdout);
+        if passes.is_empty() {
+            let said =
+                help.stderr.lines().next().map(|line| format!(" (it said: {line})")).unwrap_or_default();
+            let path = compiler.path.display();
+            return Err(Error::Setup(format!(
+                "`{path} --help` lists no MLIR passes{said}; name a working heir-opt with --heir-opt"
+            )));
+        }
+        let limited = Compiler {
+            probed: Self { tolerates_memory_limit: true, ..Self::default() }.into(),
+            ..compiler.clone()
+        };
+        let tolerates_memory_limit =
+            limited.execute(Invocation::new(["--version"], b""))?.exit.status.success();
+        let probed = Self { passes, tolerates_memory_limit, file, ..Self::default() };
+        probed.save();
+        Ok(probed)
+    }
+
+    pub fn tolerates_memory_limit(&self) -> bool {
+        self.tolerates_memory_limit
+    }
+
+    /// The cache only saves time, so failing to write it is no error.
+    fn save(&self) -> Option<()> {
+        let (file, folder) = self.file.as_ref().and_then(|file| Some((file, file.parent()?)))?;
+        std::fs::create_dir_all(folder).ok()?;
+        let temporary = tempfile::NamedTempFile::new_in(folder).ok()?;
+        std::fs::write(&temporary, serde_json::to_vec(self).ok()?).ok()?;
+        temporary.persist(file).ok().map(drop)
+    }
+}
+
+/// In `--help`, passes stand six spaces in and their options eight.
+fn read_help(help: &str) -> BTreeMap<String, PassInfo> {
+    let mut passes: Vec<(String, PassInfo)> = Vec::new();
+    let mut is_pipeline = false;
+    for line in help.lines().skip_while(|line| line.trim() != "Passes:") {
+        is_pipeline |= line.trim() == "Pass Pipelines:";
+        let Some((indent, rest)) = line.split_once("--").filter(|parts| parts.0.trim().is_empty()) else {
+            continue;
+        };
+        let name = rest.split([' ', '=']).next().unwrap_or_default().to_owned();
+        let summary = rest.split_once(" - ").map_or("", |parts| parts.1).trim().to_owned();
+        match (indent.len(), passes.last_mut()) {
+            (6, _) => passes.push((name, PassInfo { summary, options: Vec::new(), is_pipeline })),
+            (8, Some(last)) => last.1.options.push(name),
+            _ => {}
+        }
+    }
+    passes.into_iter().collect()
+}
+
+impl Compiler {
+    /// The passes and named pipelines of this binary.
+    pub fn passes(&self) -> &BTreeMap<String, PassInfo> {
+        &self.probed.passes
+    }
+
+    /// Whether each small program parses and verifies.
+    pub fn accepts(&self, programs: &[&str]) -> Result<Vec<bool>, Error> {
+        let unknown: Vec<Case> = programs
+            .iter()
+            .filter(|program| !lock(&self.probed.samples).contains_key(**program))
+            .map(|program| Case { pipeline: Pipeline::default(), program: program.to_string() })
+            .collect();
+        if !unknown.is_empty() {
+            let results = self.compile_batch(&unknown, BatchOptions::default())?;
+            let answers = results.iter().map(|result| matches!(result.outcome, Outcome::Compiled(_)));
+            lock(&self.probed.samples).extend(unknown.into_iter().map(|case| case.program).zip(answers));
+            self.probed.save();
+        }
+        let samples = lock(&self.probed.samples);
+        Ok(programs.iter().map(|program| samples[*program]).collect())
+    }
+
+    /// The pass as an element of a textual pipeline, nested as its flag would nest it.
+    pub(crate) fn textual(&self, pass: &Pass) -> Result<String, Error> {
+        if !pass.anchors.is_empty() || self.passes().get(&pass.name).is_none_or(|info| info.is_pipeline) {
+            return Ok(pass.textual());
+        }
+        if !lock(&self.probed.anchors).contains_key(&pass.name) {
+            let dump = self
+                .execute(Invocation::new([format!("--{}", pass.name), "--dump-pass-pipeline".into()], b""))?
+                .stderr;
+            let above = dump
+                .split_once("builtin.module(")
+                .and_then(|parts| parts.1.split_once(&pass.name))
+                .map_or("", |parts| parts.0);
+            let anchors =
+                above.split('(').map(str::trim).filter(|op| !op.is_empty()).map(String::from).collect();
+            lock(&self.probed.anchors).insert(pass.name.clone(), anchors);
+            self.probed.save();
+        }
+        Ok(Pass { anchors: lock(&self.probed.anchors)[&pass.name].clone(), ..pass.clone() }.textual())
+    }
+}

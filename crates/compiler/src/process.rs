@@ -1,0 +1,242 @@
+//! Runs one compiler process under limits, in a scratch folder and a process group of its own.
+#![allow(unsafe_code, reason = "resource limits, process groups and wait4 have no safe form in std")]
+
+use crate::{BlockId, Compiler, Error, Tracer, io_error};
+use heir_fuzz_coverage::Exit;
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
+use std::process::{Command, ExitStatus};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(40);
+/// A process that has its stack to print gets this long after SIGXCPU.
+const GRACE: Duration = Duration::from_secs(10);
+const MAX_OUTPUT_BYTES: u64 = 1 << 29;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// CPU time for one program.
+    pub cpu: Duration,
+    pub memory_bytes: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { cpu: Duration::from_secs(10), memory_bytes: 2 << 30 }
+    }
+}
+
+pub(crate) struct Invocation<'a> {
+    pub args: Vec<String>,
+    pub input: &'a [u8],
+    /// In a batch: the number of programs, and the CPU time that may pass without a sign of progress.
+    pub batch: Option<(usize, Duration)>,
+    pub tracer: Option<&'a Tracer>,
+    pub randomize: bool,
+}
+
+impl<'a> Invocation<'a> {
+    pub fn new(args: impl IntoIterator<Item: Into<String>>, input: &'a [u8]) -> Self {
+        Self {
+            args: args.into_iter().map(Into::into).collect(),
+            input,
+            batch: None,
+            tracer: None,
+            randomize: false,
+        }
+    }
+}
+
+pub(crate) struct Finished {
+    pub exit: Exit,
+    pub timed_out: bool,
+    pub stdout: String,
+    pub stderr: String,
+    /// New blocks, each with the length that stderr had when it was reached.
+    pub hits: Vec<(BlockId, usize)>,
+}
+
+impl Compiler {
+    pub(crate) fn execute(&self, invocation: Invocation) -> Result<Finished, Error> {
+        let finished = (!self.is_halted()).then(|| self.spawn_and_wait(&invocation));
+        match finished.filter(|_| !self.is_halted()) {
+            Some(finished) => finished.map_err(io_error(format!("run {}", self.path.display()))),
+            None => Err(Error::Interrupted),
+        }
+    }
+
+    fn spawn_and_wait(&self, invocation: &Invocation) -> io::Result<Finished> {
+        let scratch = tempfile::Builder::new().prefix("heir-fuzz-").tempdir()?;
+        let (mut stdin, stdout, stderr) = (anonymous_file()?, anonymous_file()?, anonymous_file()?);
+        stdin.write_all(invocation.input)?;
+        stdin.rewind()?;
+        let mut command = invocation.tracer.map_or_else(|| Command::new(&self.path), Tracer::command);
+        command.args(&invocation.args).stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+        self.confine(&mut command, scratch.path(), invocation);
+        let pid = command.spawn()?.id();
+        let mut hits = Vec::new();
+        let (exit, timed_out) = std::thread::scope(|scope| {
+            let (done, finished) = mpsc::channel();
+            let watch = scope.spawn(|| self.watch(pid, invocation.batch, [&stdout, &stderr], finished));
+            let exit = match invocation.tracer {
+                Some(tracer) => tracer.follow(pid, |block| hits.push((block, length(&stderr) as usize))),
+                None => wait(pid),
+            };
+            drop(done);
+            (exit, watch.join().unwrap_or(false))
+        });
+        // Helpers that the compiler started must not outlive it.
+        signal_group(pid, libc::SIGKILL);
+        Ok(Finished { exit: exit?, timed_out, stdout: contents(stdout)?, stderr: contents(stderr)?, hits })
+    }
+
+    fn confine(&self, command: &mut Command, scratch: &Path, invocation: &Invocation) {
+        command.current_dir(scratch).env("TMPDIR", scratch).process_group(0);
+        if self.release.is_some() || invocation.batch.is_some() {
+            command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
+        }
+        for (variable, name) in [("HEIR_ABC_BINARY", "abc_bin"), ("HEIR_YOSYS_SCRIPTS_DIR", "techmaps")] {
+            let beside = self.path.with_file_name(name);
+            if beside.exists() {
+                command.env(variable, beside);
+            }
+        }
+        // A backstop only, for when the watching thread is gone.
+        let cpu = 2 * self.limits.cpu.as_secs() + 30 + invocation.batch.map_or(0, |batch| batch.0 as u64);
+        // Sanitizers reserve terabytes, so such a binary runs without the memory limit.
+        let memory =
+            if self.probed.tolerates_memory_limit() { self.limits.memory_bytes } else { libc::RLIM_INFINITY };
+        let limits = [
+            (libc::RLIMIT_CORE, 0),
+            (libc::RLIMIT_CPU, cpu),
+            (libc::RLIMIT_DATA, memory),
+            (libc::RLIMIT_FSIZE, MAX_OUTPUT_BYTES),
+        ];
+        let (randomize, parent) = (invocation.randomize, std::process::id());
+        let hook = move || {
+            for (resource, limit) in limits {
+                // SAFETY: the pointer is to a live value. A limit that is already lower stays.
+                unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: limit, rlim_max: limit }) };
+            }
+            bind_to_parent(parent, randomize)
+        };
+        // SAFETY: the hook only makes system calls, which are safe between fork and exec.
+        unsafe { command.pre_exec(hook) };
+    }
+
+    /// Stops the process when it stalls or the user interrupts. Returns whether it stalled.
+    fn watch(
+        &self,
+        pid: u32,
+        batch: Option<(usize, Duration)>,
+        outputs: [&File; 2],
+        finished: Receiver<()>,
+    ) -> bool {
+        let patience = batch.map_or(self.limits.cpu, |batch| batch.1);
+        let (started, mut stalled_at) = (Instant::now(), None::<Instant>);
+        let (mut written, mut progress_cpu, mut progress_time) = (0, Duration::ZERO, started);
+        while finished.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            let cpu = cpu_time(pid).unwrap_or_else(|| started.elapsed());
+            let now_written = outputs.map(length).iter().sum();
+            if batch.is_some() && now_written != written {
+                (written, progress_cpu, progress_time) = (now_written, cpu, Instant::now());
+            }
+            if self.is_halted() || stalled_at.is_some_and(|at| at.elapsed() > GRACE) {
+                signal_group(pid, libc::SIGKILL);
+            } else if stalled_at.is_none()
+                && (cpu.saturating_sub(progress_cpu) > patience || progress_time.elapsed() > 6 * patience)
+            {
+                // Unlike SIGKILL, this lets LLVM's handler flush the output and print the stack.
+                signal_group(pid, libc::SIGXCPU);
+                stalled_at = Some(Instant::now());
+            }
+        }
+        stalled_at.is_some()
+    }
+}
+
+/// Makes the process die with the harness, and fixes its addresses so that crashes repeat.
+#[cfg(target_os = "linux")]
+fn bind_to_parent(parent: u32, randomize: bool) -> io::Result<()> {
+    // SAFETY: these calls take integers only.
+    let orphaned = unsafe {
+        if !randomize {
+            libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong);
+        }
+        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+        libc::getppid() as u32 != parent
+    };
+    if orphaned { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn bind_to_parent(_parent: u32, _randomize: bool) -> io::Result<()> {
+    Ok(())
+}
+
+/// In memory, so that a full disk never looks like a failure of the compiler.
+#[cfg(target_os = "linux")]
+fn anonymous_file() -> io::Result<File> {
+    // SAFETY: the name is a C string.
+    match unsafe { libc::memfd_create(c"heir-fuzz".as_ptr(), libc::MFD_CLOEXEC) } {
+        -1 => tempfile::tempfile(),
+        // SAFETY: the descriptor is new, and nothing else owns it.
+        descriptor => Ok(unsafe { std::os::fd::FromRawFd::from_raw_fd(descriptor) }),
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn anonymous_file() -> io::Result<File> {
+    tempfile::tempfile()
+}
+
+fn length(file: &File) -> u64 {
+    file.metadata().map_or(0, |metadata| metadata.len())
+}
+
+fn contents(mut file: File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    Ok(String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+}
+
+/// The CPU time of a process and of its children, such as the binary under a wrapper script.
+fn cpu_time(pid: u32) -> Option<Duration> {
+    let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+    let ticks: u64 = stat
+        .rsplit_once(')')?
+        .1
+        .split_whitespace()
+        .skip(11)
+        .take(4)
+        .filter_map(|field| field.parse::<u64>().ok())
+        .sum();
+    let children = std::fs::read_to_string(format!("/proc/{pid}/task/{pid}/children")).unwrap_or_default();
+    let inherited: Duration =
+        children.split_whitespace().filter_map(|child| cpu_time(child.parse().ok()?)).sum();
+    Some(Duration::from_millis(ticks * 10) + inherited)
+}
+
+fn signal_group(pid: u32, signal: i32) {
+    // SAFETY: the call takes integers only, and the group is the one made for this child.
+    unsafe { libc::killpg(pid as libc::pid_t, signal) };
+}
+
+fn wait(pid: u32) -> io::Result<Exit> {
+    // SAFETY: all zeros is a valid rusage.
+    let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
+    // SAFETY: both pointers are to live locals.
+    while unsafe { libc::wait4(pid as libc::pid_t, &mut status, 0, &mut usage) } == -1 {
+        let error = io::Error::last_os_error();
+        if error.kind() != io::ErrorKind::Interrupted {
+            return Err(error);
+        }
+    }
+    let unit = if cfg!(target_os = "macos") { 1024 } else { 1 };
+    Ok(Exit { status: ExitStatus::from_raw(status), peak_memory_kib: usage.ru_maxrss as u64 / unit })
+}

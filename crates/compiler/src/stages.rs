@@ -1,0 +1,71 @@
+//! Watches a pipeline pass by pass, inside named pipelines too.
+
+use crate::process::Invocation;
+use crate::{Compiler, Error, GENERIC, Outcome, QUIET};
+use heir_fuzz_case::{Case, Pass, Pipeline};
+
+const BANNER: &str = "// -----// IR Dump ";
+
+#[derive(Clone, Debug)]
+pub struct Stage {
+    /// With its options, where the release prints them.
+    pub pass: Pass,
+    /// The whole module in generic form.
+    pub before: String,
+    /// `None` if the pass failed, left invalid IR, or never returned.
+    pub after: Option<String>,
+}
+
+pub struct Trace {
+    /// Passes that a pass runs inside itself are part of its stage.
+    pub stages: Vec<Stage>,
+    pub outcome: Outcome,
+}
+
+impl Compiler {
+    pub fn trace(&self, case: &Case) -> Result<Trace, Error> {
+        let flags = [
+            GENERIC,
+            "--mlir-print-ir-before-all",
+            "--mlir-print-ir-after-all",
+            "--mlir-print-ir-module-scope",
+        ];
+        let args =
+            case.pipeline.args().into_iter().chain(QUIET.iter().chain(&flags).map(|flag| flag.to_string()));
+        let finished = self.execute(Invocation::new(args, case.program.as_bytes()))?;
+        let mut stages: Vec<Stage> = Vec::new();
+        let mut depth = 0usize;
+        for dump in finished.stderr.split(BANNER).skip(1) {
+            let (banner, rest) = dump.split_once('\n').unwrap_or((dump, ""));
+            let module = || rest.split_once("\n\n").map_or(rest, |parts| parts.0).to_owned();
+            if let Some(title) = banner.strip_prefix("Before ") {
+                depth += 1;
+                if depth == 1 {
+                    stages.push(Stage { pass: read_title(title), before: module(), after: None });
+                }
+                continue;
+            }
+            depth = depth.saturating_sub(1);
+            if let Some(stage) = stages.last_mut().filter(|_| depth == 0 && !banner.contains(" Failed")) {
+                stage.after = Some(module());
+            }
+        }
+        Ok(Trace { stages, outcome: finished.outcome(self.limits) })
+    }
+}
+
+/// Reads `Class: flag{options} ('op' operation)`, or the older `Class (flag) ('op' operation)`.
+fn read_title(title: &str) -> Pass {
+    let title = title.rsplit_once(" ('").map_or(title, |parts| parts.0);
+    let (class, spelled) = match (title.split_once(": "), title.rsplit_once(" (")) {
+        (Some(parts), _) => parts,
+        (None, Some((class, flag))) => (class, flag.trim_end_matches(')')),
+        (None, None) => (title, ""),
+    };
+    let parsed = Pipeline::from_textual(spelled).ok().and_then(|mut pipeline| pipeline.passes.pop());
+    let mut pass = parsed
+        .filter(|pass| pass.name != "unknown" && !pass.name.contains('<'))
+        .unwrap_or_else(|| Pass::new(class, ""));
+    pass.options.retain(|option| !option.ends_with('=') && !option.ends_with("={}"));
+    pass
+}
