@@ -1,0 +1,90 @@
+//! `cggi`, `comb` and the LWE ops of `lwe`. A ciphertext is the bit or unsigned integer that it encrypts.
+
+use super::{arith, at, rlwe};
+use crate::program::{Rule, Step};
+use crate::{Datum, Required, Run};
+use heir_fuzz_ir::{Attr, Int, Type};
+use heir_fuzz_ring::bits;
+
+pub(super) fn rule(name: &str) -> Option<Rule> {
+    Some(Rule::Element(match name {
+        "and" => |_, s, x| binary(s, x, |a, b| a & b),
+        "or" => |_, s, x| binary(s, x, |a, b| a | b),
+        "xor" => |_, s, x| binary(s, x, |a, b| a ^ b),
+        "nand" => |_, s, x| binary(s, x, |a, b| (a & b & Int::ONE) ^ Int::ONE),
+        "nor" => |_, s, x| binary(s, x, |a, b| ((a | b) & Int::ONE) ^ Int::ONE),
+        "xnor" => |_, s, x| binary(s, x, |a, b| ((a ^ b) & Int::ONE) ^ Int::ONE),
+        "not" | "inv" => |_, s, x| result(s, (at(x, 0)?.int()? & Int::ONE) ^ Int::ONE),
+        "add" => |_, s, x| binary(s, x, |a, b| a + b),
+        "sub" => |_, s, x| binary(s, x, |a, b| a - b),
+        "mul" => |_, s, x| binary(s, x, |a, b| a * b),
+        "eq" => |_, s, x| comparison(s, x, 0),
+        "neq" => |_, s, x| comparison(s, x, 1),
+        "cmp" => |_, s, x| comparison(s, x, s.int_attr("predicate")?),
+        "cmux" => |_, _, x| at(x, if at(x, 0)?.is_true()? { 1 } else { 2 }).cloned(),
+        "create_trivial" => |_, s, _| result(s, s.attr("value")?.as_int().required()?.clone()),
+        "lut2" | "lut3" | "lut4" | "truth_table" => |_, s, x| {
+            // The first operand is the highest bit of the position.
+            look_up(
+                s,
+                x.iter()
+                    .try_fold(Int::ZERO, |position, bit| Ok((position << 1) + (bit.int()? & Int::ONE)))?,
+            )
+        },
+        "lut_lincomb" | "lut" => |_, s, x| {
+            let terms = x
+                .iter()
+                .zip(s.ints_attr("coefficients")?)
+                .map(|(bit, weight)| Ok((bit.int()? & Int::ONE) * Int::from(*weight)));
+            look_up(s, terms.sum::<Run<Int>>()?)
+        },
+        "programmable_bootstrap" => |_, s, x| look_up(s, at(x, 0)?.int()?.clone()),
+        _ => return None,
+    }))
+}
+
+pub(super) fn lwe_rule(name: &str) -> Option<Rule> {
+    Some(Rule::Element(match name {
+        "encode" => |_, s, x| Ok(bits::unsigned(at(x, 0)?.int()?, s.input()?.width().required()?).into()),
+        "add" => |_, s, x| binary(s, x, |a, b| a + b),
+        "mul_scalar" => |_, s, x| binary(s, x, |a, b| a * b),
+        _ => return None,
+    }))
+}
+
+/// The width of the message in a ciphertext type.
+fn message_width(ty: &Type) -> Run<u32> {
+    let encrypted = || rlwe::plaintext_coefficient(ty)?.strip_prefix('i')?.split(',').next()?.parse().ok();
+    ty.width().or_else(encrypted).required()
+}
+
+fn result(step: &Step, value: Int) -> Run<Datum> {
+    let width = *step.prepared(|| message_width(step.output()?))?;
+    Ok(if step.output()?.is_int() { bits::signed(&value, width) } else { bits::unsigned(&value, width) }
+        .into())
+}
+
+fn binary(step: &Step, x: &[Datum], op: fn(&Int, &Int) -> Int) -> Run<Datum> {
+    (x.len() == 2).then_some(()).required()?;
+    result(step, op(x[0].int()?, x[1].int()?))
+}
+
+fn comparison(step: &Step, x: &[Datum], predicate: i64) -> Run<Datum> {
+    let width = message_width(step.input()?)?;
+    let holds = arith::compare(
+        predicate,
+        &bits::signed(at(x, 0)?.int()?, width),
+        &bits::signed(at(x, 1)?.int()?, width),
+        width,
+    )?;
+    result(step, -holds.int()?.clone())
+}
+
+fn look_up(step: &Step, position: Int) -> Run<Datum> {
+    let table = ["lookup_table", "lookupTable"]
+        .iter()
+        .find_map(|name| step.op.attr(name))
+        .and_then(Attr::as_int)
+        .required()?;
+    result(step, (table >> usize::try_from(position).ok().required()?) & Int::ONE)
+}

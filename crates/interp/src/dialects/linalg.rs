@@ -1,0 +1,95 @@
+//! `linalg`. Every structured op is a loop nest around its body, run in order.
+
+use crate::datum::indices;
+use crate::program::{Rule, Step};
+use crate::{Datum, Machine, Required, Run, undefined};
+use heir_fuzz_ir::{AffineExpr, AffineMap, AffineOp};
+
+pub(super) fn rule(name: &str) -> Option<Rule> {
+    Some(match name {
+        "index" => Rule::Whole(|m, s, _| {
+            let axis = s.int_attr("dim")? as usize;
+            m.linalg_points.last().and_then(|point| point.get(axis)).map(|i| Datum::index(*i)).required()
+        }),
+        _ => Rule::Many(structured),
+    })
+}
+
+/// For each operand, the map from the loop counters to its indices.
+fn indexing_maps(step: &Step, x: &[Datum]) -> Option<Vec<AffineMap>> {
+    let written = step.op.attr("indexing_maps").or(step.op.attr("linalg.memoized_indexing_maps"));
+    if let Some(maps) = written {
+        return maps.as_array()?.iter().map(|map| map.as_map().cloned()).collect();
+    }
+    let rank = x.iter().map(|operand| operand.shape().len()).max()?;
+    let listed =
+        |name| Some(step.op.attr(name)?.as_ints()?.iter().map(|&axis| axis as usize).collect::<Vec<_>>());
+    let without =
+        |axes: Vec<usize>| AffineMap::projection(rank, (0..rank).filter(|axis| !axes.contains(axis)));
+    let fixed = |dims, axes: [&[usize]; 3]| {
+        axes.map(|axes| AffineMap::projection(dims, axes.iter().copied())).to_vec()
+    };
+    let identity = AffineMap::projection(rank, 0..rank);
+    Some(match step.op.mnemonic() {
+        "matvec" => fixed(2, [&[0, 1], &[1], &[0]]),
+        "vecmat" => fixed(2, [&[1], &[1, 0], &[0]]),
+        "dot" => fixed(1, [&[0], &[0], &[]]),
+        "matmul" => fixed(3, [&[0, 2], &[2, 1], &[0, 1]]),
+        "batch_matmul" => fixed(4, [&[0, 1, 3], &[0, 3, 2], &[0, 1, 2]]),
+        "conv_1d" | "conv_2d" => {
+            let window = (0..rank)
+                .map(|axis| AffineExpr::Dim(axis).binary(AffineOp::Add, AffineExpr::Dim(rank + axis)))
+                .collect();
+            let image = AffineMap { dims: 2 * rank, symbols: 0, results: window };
+            vec![
+                image,
+                AffineMap::projection(2 * rank, rank..2 * rank),
+                AffineMap::projection(2 * rank, 0..rank),
+            ]
+        }
+        "broadcast" => vec![without(listed("dimensions")?), identity],
+        "transpose" => vec![identity, AffineMap::projection(rank, listed("permutation")?)],
+        "reduce" => [vec![identity; x.len() / 2], vec![without(listed("dimensions")?); x.len() / 2]].concat(),
+        "fill" | "copy" | "map" | "add" | "sub" | "mul" | "div" | "negf" | "max" | "min" | "select" => {
+            x.iter().map(|operand| AffineMap::projection(rank, 0..operand.shape().len())).collect()
+        }
+        _ => return None,
+    })
+}
+
+fn structured<'p>(machine: &mut Machine<'p>, step: &'p Step<'p>, mut x: Vec<Datum>) -> Run<Vec<Datum>> {
+    let maps = step.prepared(|| indexing_maps(step, &x).filter(|maps| maps.len() == x.len()).required())?;
+    let body = step.op.block(0).required()?;
+    let first_output = x.len().checked_sub(body.yielded().len()).required()?;
+    let extent = |dim: usize| {
+        let mut axes = maps.iter().zip(&x).flat_map(|(map, operand)| map.results.iter().zip(operand.shape()));
+        axes.find(|axis| *axis.0 == AffineExpr::Dim(dim)).map(|axis| *axis.1)
+    };
+    let extents: Vec<i64> =
+        (0..maps.first().required()?.dims).map(extent).collect::<Option<_>>().required()?;
+    for point in indices(&extents)? {
+        let places: Vec<Vec<i64>> =
+            maps.iter().map(|map| map.eval(&point)).collect::<Option<_>>().required()?;
+        let read = |(operand, index): (&Datum, &Vec<i64>)| match operand {
+            Datum::Tensor(tensor) => tensor.get(index).cloned(),
+            Datum::Memory(view) => view.load(index),
+            scalar => Some(scalar.clone()),
+        };
+        let Some(arguments) = x.iter().zip(&places).take(body.args.len()).map(read).collect() else {
+            return undefined("an access out of bounds");
+        };
+        machine.linalg_points.push(point);
+        let yielded = machine.region(step, 0, arguments);
+        machine.linalg_points.pop();
+        for ((output, index), value) in x.iter_mut().zip(&places).skip(first_output).zip(yielded?) {
+            let stored = match output {
+                Datum::Tensor(tensor) => {
+                    std::rc::Rc::make_mut(tensor).get_mut(index).map(|slot| *slot = value)
+                }
+                other => other.view()?.store(index, value),
+            };
+            stored.map_or_else(|| undefined("an access out of bounds"), Ok)?;
+        }
+    }
+    Ok(x.into_iter().skip(first_output).filter(|output| matches!(output, Datum::Tensor(_))).collect())
+}
