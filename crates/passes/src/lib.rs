@@ -1,0 +1,9 @@
+//! The pass catalogue: what each pass needs, what it promises, and where it keeps a program's meaning.
+
+mod catalogue;
+mod contract;
+mod need;
+
+pub use catalogue::{CATALOGUE, Meaning, Row, row};
+pub use contract::Contract;
+pub use need::{Need, unmet_needs};
