@@ -1,0 +1,90 @@
+//! Whether the scalars of the output refine those of the source.
+
+use crate::convert::{Leaf, Residues, is_ciphertext, is_single_message, number, residue_modulus, unrelated};
+use heir_fuzz_interp::{Datum, Run, plaintext_modulus};
+use heir_fuzz_ir::{FloatKind, Int, Name, Type};
+use heir_fuzz_ring::bits;
+
+pub(crate) enum Difference {
+    Value,
+    Poison(Name),
+}
+
+pub(crate) struct Comparison<'a> {
+    pub residues: Residues<'a>,
+    pub absolute_tolerance: f64,
+    /// The largest float in the run of the source. Rounding errors scale with it, not with the result.
+    pub float_peak: f64,
+    /// For each scalar, how far rounding and approximation alone can move it; may be empty.
+    pub slack: &'a [f64],
+}
+
+fn relative_tolerance(kind: FloatKind) -> f64 {
+    match kind {
+        FloatKind::BF16 => 1e-1,
+        FloatKind::F16 => 2e-2,
+        FloatKind::F32 => 1e-5,
+        FloatKind::F64 => 1e-9,
+    }
+}
+
+/// Joins the bits of boolean ciphertexts into the integers that `expected` has.
+pub(crate) fn decrypt_bits(actual: Vec<Leaf>, expected: &[Leaf]) -> Vec<Leaf> {
+    let Some((_, ty)) =
+        expected.first().filter(|_| actual.first().is_some_and(|leaf| is_single_message(&leaf.1)))
+    else {
+        return actual;
+    };
+    let join = |pieces: &[Leaf]| {
+        let value = pieces.iter().rev().try_fold(Int::ZERO, |high, piece| {
+            piece.0.int().map(|low| (high << 1) + low).map_err(|_| piece.0.clone())
+        });
+        (
+            value.map_or_else(|poison| poison, |value| bits::signed(&value, ty.width().unwrap_or(64)).into()),
+            ty.clone(),
+        )
+    };
+    actual.chunks((actual.len() / expected.len()).max(1)).map(join).collect()
+}
+
+impl Comparison<'_> {
+    /// A differing value counts before poison.
+    pub fn first_difference(&self, expected: &[Leaf], actual: &[Leaf]) -> Run<Option<Difference>> {
+        let mut poison = None;
+        for (index, (right, found)) in expected.iter().zip(actual).enumerate() {
+            let slack = self.slack.get(index).copied().unwrap_or(0.0);
+            match (&right.0, &found.0) {
+                (Datum::Poison(_), _) => {}
+                (_, Datum::Poison(op)) => poison = poison.or(Some(Difference::Poison(op.clone()))),
+                _ if slack.is_infinite() || self.agree(right, found, slack)? => {}
+                _ => return Ok(Some(Difference::Value)),
+            }
+        }
+        Ok(poison)
+    }
+
+    fn agree(&self, (right, from): &Leaf, (found, to): &Leaf, slack: f64) -> Run<bool> {
+        Ok(match (right, found, from.float_kind()) {
+            (Datum::Int(right), Datum::Int(found), _) => self.integers_agree(right, from, found, to),
+            (Datum::Int(right), Datum::Float(found), _) if is_ciphertext(to) => {
+                (number(right, from).to_f64().value() - found).abs() < 0.5
+            }
+            (Datum::Float(right), Datum::Float(found), Some(kind)) => {
+                let tolerance =
+                    relative_tolerance(kind) * self.float_peak.max(1.0) + self.absolute_tolerance + slack;
+                right == found || (right.is_nan() && found.is_nan()) || (right - found).abs() <= tolerance
+            }
+            _ => return unrelated(),
+        })
+    }
+
+    fn integers_agree(&self, right: &Int, from: &Type, found: &Int, to: &Type) -> bool {
+        let Some(modulus) = plaintext_modulus(to).or_else(|| residue_modulus(from, to, self.residues)) else {
+            return right == found || (is_ciphertext(to) && number(right, from) == *found);
+        };
+        let residue = modulus.reduce(&number(right, from));
+        // The plaintext backend decodes the standard residue, cut to the original width.
+        residue == modulus.reduce(found)
+            || (from == to && (right == found || bits::signed(&residue, to.width().unwrap_or(64)) == *found))
+    }
+}

@@ -1,0 +1,98 @@
+//! Carries a source value over to the type that the passes gave it.
+
+use crate::arguments::concrete;
+use heir_fuzz_interp::{Datum, Run, Stop, element_count, to_coefficients, to_evaluations};
+use heir_fuzz_ir::{Int, Type};
+use heir_fuzz_ring::{Modulus, bits};
+
+pub(crate) type Leaf = (Datum, Type);
+/// See `Contract::residues`.
+pub(crate) type Residues<'a> = Option<&'a Option<Int>>;
+
+pub(crate) fn unrelated<T>() -> Run<T> {
+    Err(Stop::Unsupported("a correspondence between the signatures before and after".into()))
+}
+
+pub(crate) fn is_ciphertext(ty: &Type) -> bool {
+    ty.text().starts_with("!lwe.lwe_ciphertext")
+}
+
+/// Whether a ciphertext type holds one bit or integer, and not slots.
+pub(crate) fn is_single_message(ty: &Type) -> bool {
+    is_ciphertext(ty) && ty.text().contains("constant_coefficient_encoding")
+}
+
+/// The number that an integer stands for: signed, but a boolean is 0 or 1.
+pub(crate) fn number(value: &Int, ty: &Type) -> Int {
+    if ty.width() == Some(1) { -value } else { value.clone() }
+}
+
+/// The modulus under which an integer of type `from` is kept in type `to`, if it became a residue.
+pub(crate) fn residue_modulus(from: &Type, to: &Type, residues: Residues) -> Option<Modulus> {
+    let natural = || bits::power_of_two(from.width().unwrap_or(1) - 1);
+    let lowered = residues.filter(|_| from.is_int()).map(|modulus| modulus.clone().unwrap_or_else(natural));
+    Modulus::new(to.modulus().cloned().or(lowered)?)
+}
+
+/// A polynomial, or a tensor of them, in the form that `like` has.
+pub(crate) fn in_form_of(value: &Datum, ty: &Type, like: &Type) -> Run<Datum> {
+    match (ty.element().is_eval_form(), like.element().ring().map(|_| like.element().is_eval_form())) {
+        (false, Some(true)) if ty.element().ring().is_some() => to_evaluations(value, ty),
+        (true, Some(false)) => to_coefficients(value, ty),
+        _ => Ok(value.clone()),
+    }
+}
+
+pub(crate) fn convert(value: &Datum, from: &Type, to: &Type, residues: Residues) -> Run<Datum> {
+    if from.cleartext() == to.cleartext() {
+        return Ok(value.detached());
+    }
+    Ok(regroup(value.leaves(from), std::slice::from_ref(to), residues)?.remove(0))
+}
+
+/// Builds values of these types from exactly these scalars.
+pub(crate) fn regroup(leaves: Vec<Leaf>, types: &[Type], residues: Residues) -> Run<Vec<Datum>> {
+    let leaves = match types {
+        [ty] if is_ciphertext(ty.element()) => encrypt(leaves, ty)?,
+        _ => leaves,
+    };
+    let mut leaves = leaves.into_iter();
+    let mut next = |to: &Type| match leaves.next().map_or_else(unrelated, Ok)? {
+        (leaf, from) if from == *to => Ok(leaf),
+        (Datum::Int(value), from) if to.width().is_some() => Ok(match residue_modulus(&from, to, residues) {
+            Some(modulus) => modulus.reduce(&number(&value, &from)).into(),
+            None if from.width() == to.width() => value.into(),
+            None => return unrelated(),
+        }),
+        _ => unrelated(),
+    };
+    let values = types.iter().map(|ty| Datum::build(&concrete(ty), &mut next)).collect::<Run<_>>()?;
+    if leaves.next().is_none() { Ok(values) } else { unrelated() }
+}
+
+/// One leaf for each ciphertext of `ty`: a run of slots, a whole integer, or a bit, lowest first.
+fn encrypt(leaves: Vec<Leaf>, ty: &Type) -> Run<Vec<Leaf>> {
+    let count = element_count(ty.shape().unwrap_or_default())?.max(1);
+    let mut messages = Vec::new();
+    if is_single_message(ty.element()) {
+        let pieces = count / leaves.len().max(1);
+        for (leaf, leaf_type) in &leaves {
+            let value = bits::unsigned(leaf.int()?, leaf_type.width().unwrap_or(64));
+            messages.extend(
+                (0..pieces).map(|bit| {
+                    Datum::Int(if pieces == 1 { value.clone() } else { (&value >> bit) & Int::ONE })
+                }),
+            );
+        }
+    } else {
+        let slot = |(leaf, ty): &Leaf| {
+            if let Datum::Int(value) = leaf { number(value, ty).into() } else { leaf.clone() }
+        };
+        messages.extend(
+            leaves
+                .chunks((leaves.len() / count).max(1))
+                .map(|slots| Datum::Parts(slots.iter().map(slot).collect())),
+        );
+    }
+    Ok(messages.into_iter().map(|message| (message, ty.element().clone())).collect())
+}

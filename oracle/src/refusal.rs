@@ -1,0 +1,56 @@
+//! Tells a pass that broke the IR from one that refused its input; both exit 1.
+
+use crate::{Judgement, Oracle, Subject, Symptom, leftover, normalize};
+use heir_fuzz_compiler::{BatchOptions, Error, Outcome, first_error, last_error};
+use std::sync::PoisonError;
+
+/// Only MLIR's verifier says these, whoever runs it.
+const VERIFIER_PHRASES: [&str; 9] = [
+    "does not dominate",
+    "operand is unlinked",
+    "defined outside the region",
+    "null operand found",
+    "block with no terminator",
+    "failed to verify that",
+    "op requires the same",
+    "along control flow edge",
+    "must match function",
+];
+
+impl Oracle {
+    pub(crate) fn judge_failure(&self, subject: &Subject, diagnostics: &str) -> Result<Judgement, Error> {
+        if let Some(what) = leftover::reported_in(diagnostics) {
+            return Ok(leftover::judgement(subject, what));
+        }
+        let message = last_error(diagnostics);
+        Ok(match self.is_from_verifier(subject, message)? {
+            true => Judgement::Found(vec![Symptom::Verifier(message.into())]),
+            false => Judgement::Rejected(first_error(diagnostics).into()),
+        })
+    }
+
+    /// A refusal comes again with the verifier off; a verifier's complaint does not.
+    fn is_from_verifier(&self, subject: &Subject, message: &str) -> Result<bool, Error> {
+        if VERIFIER_PHRASES.iter().any(|phrase| message.contains(phrase)) {
+            return Ok(true);
+        }
+        let memo = || self.verifier_messages.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = normalize(message);
+        if let Some(known) = memo().get(&key) {
+            return Ok(*known);
+        }
+        let rerun = |verify_each| {
+            self.compiler
+                .compile_single(&subject.case, BatchOptions { verify_each, ..BatchOptions::default() })
+        };
+        let repeats =
+            |outcome: Outcome| matches!(outcome, Outcome::Failed(log) if normalize(last_error(&log)) == key);
+        let is_refusal = message == last_error("") || repeats(rerun(false)?.outcome);
+        // A failure that comes and goes with the verifier on proves nothing by going with it off.
+        if !is_refusal && !repeats(rerun(true)?.outcome) {
+            return Ok(false);
+        }
+        memo().insert(key, !is_refusal);
+        Ok(!is_refusal)
+    }
+}

@@ -1,0 +1,36 @@
+//! Whether the compiler can read what it prints.
+
+use crate::{Oracle, Symptom};
+use heir_fuzz_case::Case;
+use heir_fuzz_compiler::{BatchOptions, Error, Outcome, first_error};
+
+fn printed(outcome: Outcome, form: &'static str) -> Result<String, Symptom> {
+    let message = match outcome {
+        Outcome::Compiled(text) => return Ok(text),
+        Outcome::Invalid(log) | Outcome::Failed(log) => first_error(&log).to_owned(),
+        Outcome::Crashed(crash) | Outcome::Exhausted(crash) => crash.summary().to_owned(),
+    };
+    Err(Symptom::Reparse { form, message })
+}
+
+impl Oracle {
+    /// Takes outputs in generic form, as cases without passes, through both forms.
+    pub fn reparse(&self, outputs: &[Case]) -> Result<Vec<Option<Symptom>>, Error> {
+        let options = BatchOptions { patience: self.compiler.limits.cpu, ..BatchOptions::default() };
+        let (mut symptoms, mut customs) = (Vec::new(), Vec::new());
+        for (case, result) in outputs
+            .iter()
+            .zip(self.compiler.compile_batch(outputs, BatchOptions { generic: false, ..options })?)
+        {
+            let custom = printed(result.outcome, "generic");
+            symptoms.push(
+                custom.map(|program| customs.push(Case { program, pipeline: case.pipeline.clone() })).err(),
+            );
+        }
+        let pending = symptoms.iter_mut().filter(|symptom| symptom.is_none());
+        for (symptom, result) in pending.zip(self.compiler.compile_batch(&customs, options)?) {
+            *symptom = printed(result.outcome, "custom").err();
+        }
+        Ok(symptoms)
+    }
+}
