@@ -33,6 +33,13 @@ pub struct Oracle {
 }
 
 impl Oracle {
+    /// The same oracle with another limit on the compiler's CPU time.
+    pub fn with_cpu_limit(&self, cpu: std::time::Duration) -> Self {
+        let mut oracle = self.clone();
+        oracle.compiler.limits.cpu = cpu;
+        oracle
+    }
+
     pub fn new(compiler: Compiler) -> Self {
         Self { compiler, verifier_messages: Arc::default() }
     }
@@ -79,7 +86,11 @@ impl Oracle {
         if let Some(what) = leftover::find(source, output, &contract) {
             return Ok(leftover::judgement(subject, what));
         }
-        let forms = self.forms(subject, source, &contract)?;
+        if effort.vectors == 0 {
+            return Ok(Judgement::Unchecked("values were not compared".into()));
+        }
+        let shows_forms = output.used_types().iter().any(|ty| ty.element().ring().is_some());
+        let forms = if shows_forms { None } else { self.forms(subject, source, &contract)? };
         Ok(self.values(source, &contract, effort).judge(output, forms.as_ref()))
     }
 

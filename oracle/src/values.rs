@@ -30,6 +30,8 @@ pub struct Effort {
 }
 
 impl Effort {
+    /// Leaves values alone.
+    pub const NONE: Self = Self { vectors: 0, draws: 0, fuel: 0, budget: 0 };
     pub const QUICK: Self = Self { vectors: 6, draws: 24, fuel: 100_000, budget: 150_000 };
     /// Tries all that [`Effort::QUICK`] does.
     pub const STEADY: Self = Self { vectors: 24, draws: 72, fuel: 100_000, budget: 600_000 };

@@ -22,11 +22,19 @@ pub struct BatchOptions<'a> {
     pub verify_each: bool,
     /// Whether to print the generic form, and not the custom one.
     pub generic: bool,
+    /// Whether to give up the remaining cases once one has killed the process.
+    pub stop_at_death: bool,
 }
 
 impl Default for BatchOptions<'_> {
     fn default() -> Self {
-        Self { patience: Duration::from_secs(2), tracer: None, verify_each: true, generic: true }
+        Self {
+            patience: Duration::from_secs(2),
+            tracer: None,
+            verify_each: true,
+            generic: true,
+            stop_at_death: false,
+        }
     }
 }
 
@@ -61,6 +69,10 @@ impl Compiler {
                 results.push(self.compile_single(first, options)?);
             }
             results.extend(finished);
+            let died = |last: &Compiled| matches!(last.outcome, Outcome::Crashed(_) | Outcome::Exhausted(_));
+            if options.stop_at_death && results.last().is_some_and(died) {
+                break;
+            }
         }
         Ok(results)
     }
@@ -74,7 +86,14 @@ impl Compiler {
             QUIET.into_iter().chain(options.generic.then_some(GENERIC)).chain(verify).map(String::from);
         let invocation = Invocation::new(marked.args().into_iter().chain(flags), case.program.as_bytes());
         let finished = self.execute(Invocation {
-            batch: Some((1, options.patience)),
+            batch: Some((
+                1,
+                if needs_own_process(case) {
+                    options.patience.max(self.limits.cpu)
+                } else {
+                    options.patience
+                },
+            )),
             tracer: options.tracer,
             ..invocation
         })?;
@@ -104,11 +123,11 @@ impl Compiler {
                 "pipeline: \"builtin.module({pipeline})\", disable_threading: true, verify_each: {}",
                 options.verify_each
             );
-            drop(writeln!(
+            _ = writeln!(
                 input,
                 "{separator}\n{}\n{{-# external_resources: {{ mlir_reproducer: {{ {settings} }} }} #-}}",
                 case.program
-            ));
+            );
             first_lines.push(line);
             line += input.as_bytes()[start..].iter().filter(|&&c| c == b'\n').count();
         }

@@ -37,11 +37,11 @@ impl Compiler {
                 programs[start..].iter().map(|program| program.aliases.as_str()).collect();
             input += "module {\n";
             for (index, program) in programs.iter().enumerate().skip(start) {
-                drop(write!(
+                _ = write!(
                     input,
                     "{HEADER}{index}\"}}>{}",
                     program.body.trim_start_matches("\"builtin.module\"()")
-                ));
+                );
             }
             input += "}\n";
             let args = QUIET.into_iter().chain([flag.as_str(), "--emit-bytecode", "-o", "/dev/null"]);

@@ -4,6 +4,7 @@ use crate::process::Invocation;
 use crate::{BatchOptions, Compiler, Error, Outcome, cache_folder, locate};
 use heir_fuzz_case::{Case, Pass, Pipeline};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -21,8 +22,8 @@ pub(crate) struct Probed {
     tolerates_memory_limit: bool,
     /// The ops that a pass must be nested in.
     anchors: Mutex<BTreeMap<String, Vec<String>>>,
-    /// Whether a small program verifies.
-    samples: Mutex<BTreeMap<String, bool>>,
+    /// By the hash of a list of programs, a `y` or `n` for whether each verifies.
+    samples: Mutex<BTreeMap<String, String>>,
     #[serde(skip)]
     file: Option<PathBuf>,
 }
@@ -103,20 +104,21 @@ impl Compiler {
     }
 
     /// Whether each small program parses and verifies.
-    pub fn accepts(&self, programs: &[&str]) -> Result<Vec<bool>, Error> {
-        let unknown: Vec<Case> = programs
-            .iter()
-            .filter(|program| !lock(&self.probed.samples).contains_key(**program))
-            .map(|program| Case { pipeline: Pipeline::default(), program: program.to_string() })
-            .collect();
-        if !unknown.is_empty() {
-            let results = self.compile_batch(&unknown, BatchOptions::default())?;
-            let answers = results.iter().map(|result| matches!(result.outcome, Outcome::Compiled(_)));
-            lock(&self.probed.samples).extend(unknown.into_iter().map(|case| case.program).zip(answers));
-            self.probed.save();
+    pub fn accepts(&self, programs: &[String]) -> Result<Vec<bool>, Error> {
+        let key = format!("{:x}", Sha256::digest(programs.join("\0")));
+        if let Some(answers) = lock(&self.probed.samples).get(&key) {
+            return Ok(answers.chars().map(|answer| answer == 'y').collect());
         }
-        let samples = lock(&self.probed.samples);
-        Ok(programs.iter().map(|program| samples[*program]).collect())
+        let case = |program: &String| Case { pipeline: Pipeline::default(), program: program.clone() };
+        let results =
+            self.compile_batch(&programs.iter().map(case).collect::<Vec<_>>(), BatchOptions::default())?;
+        // A crash is no refusal: it must stay within reach, to be reported.
+        let answers: Vec<bool> =
+            results.iter().map(|result| !matches!(result.outcome, Outcome::Invalid(_))).collect();
+        lock(&self.probed.samples)
+            .insert(key, answers.iter().map(|valid| if *valid { 'y' } else { 'n' }).collect());
+        self.probed.save();
+        Ok(answers)
     }
 
     /// The pass as an element of a textual pipeline, nested as its flag would nest it.

@@ -14,6 +14,8 @@ pub struct Stage {
     pub before: String,
     /// `None` if the pass failed, left invalid IR, or never returned.
     pub after: Option<String>,
+    /// The IR that a pass left when it failed.
+    pub left: Option<String>,
 }
 
 pub struct Trace {
@@ -41,13 +43,13 @@ impl Compiler {
             if let Some(title) = banner.strip_prefix("Before ") {
                 depth += 1;
                 if depth == 1 {
-                    stages.push(Stage { pass: read_title(title), before: module(), after: None });
+                    stages.push(Stage { pass: read_title(title), before: module(), after: None, left: None });
                 }
                 continue;
             }
             depth = depth.saturating_sub(1);
-            if let Some(stage) = stages.last_mut().filter(|_| depth == 0 && !banner.contains(" Failed")) {
-                stage.after = Some(module());
+            if let Some(stage) = stages.last_mut().filter(|_| depth == 0) {
+                *if banner.contains(" Failed") { &mut stage.left } else { &mut stage.after } = Some(module());
             }
         }
         Ok(Trace { stages, outcome: finished.outcome(self.limits) })

@@ -70,7 +70,7 @@ impl<'p> Machine<'p> {
     pub(crate) fn wrapped(&self, exact: Int, ty: &Type) -> Run<Datum> {
         let width = ty.width().required()?;
         let value = bits::signed(&exact, width);
-        // Reading `true` as -1 only flips signs in a sum or difference; the rest cannot wrap in one bit.
+
         if self.rules.domain.no_wrap && value != exact {
             return Err(Stop::OutOfDomain("an integer op wraps around"));
         }

@@ -1,0 +1,292 @@
+//! Grows a program backwards: asked for a value of some type, it reuses one or picks a row that makes one.
+
+use crate::Dialect;
+use crate::bias::{Feature, RecipeBias};
+use crate::dice::Dice;
+use crate::palette::Palette;
+use crate::profile::{Groups, Profile, SECRET};
+use crate::rows::{self, Row};
+use heir_fuzz_ir::{Block, Module, Op, Type, Value};
+use rustc_hash::FxHashMap;
+
+/// The share of a profile's extra groups, and of the rows in a group, that one case may use.
+const GROUP_SHARE: f32 = 0.35;
+const ROW_SHARE: f32 = 0.7;
+const FOCUS_WEIGHT: f32 = 2.5;
+const MAX_REGION_DEPTH: usize = 4;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Opening {
+    /// A function or generic, which gains an argument whenever its body wants one.
+    Function,
+    Generic,
+    Closed,
+}
+
+pub(crate) struct Frame {
+    pub opening: Opening,
+    pub block: Block,
+    pub visible: Vec<Value>,
+}
+
+impl Frame {
+    pub fn new(opening: Opening, args: Vec<Value>) -> Self {
+        Self { opening, visible: args.clone(), block: Block::new(args, Vec::new()) }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Facts {
+    pub used: bool,
+    pub secret: bool,
+    /// The least and the greatest value of an index.
+    pub range: Option<(i64, i64)>,
+    pub is_affine_counter: bool,
+}
+
+pub(crate) struct Builder<'a, 'd> {
+    pub dice: &'a mut Dice<'d>,
+    pub dialect: &'a Dialect,
+    pub profile: Profile,
+    pub palette: Palette,
+    pub module: Module,
+    pub frames: Vec<Frame>,
+    /// Helper functions and globals.
+    pub symbols: Vec<Op>,
+    pub features: Vec<Feature>,
+    /// Ops that may still be made.
+    pub budget: usize,
+    /// How often the current block runs.
+    pub trips: i64,
+    pub constants_only: bool,
+    pub in_helper: bool,
+    /// Whether values outside generics may have secret types.
+    pub secret_types: bool,
+    /// Unset in regions whose order of execution is open.
+    pub effects_allowed: bool,
+    /// Set when a value was asked for that cannot be made; the program is then of no use.
+    pub stuck: bool,
+    bias: Option<&'a RecipeBias>,
+    groups: Groups,
+    rows: Vec<(&'static Row, f32)>,
+    switches: FxHashMap<&'static str, bool>,
+    facts: Vec<Facts>,
+}
+
+impl<'a, 'd> Builder<'a, 'd> {
+    pub fn new(
+        dice: &'a mut Dice<'d>,
+        dialect: &'a Dialect,
+        bias: Option<&'a RecipeBias>,
+        profile: Profile,
+    ) -> Self {
+        let extras = (0..Groups::BITS).map(|bit| profile.extras & 1 << bit).filter(|group| *group != 0);
+        let groups = extras.filter(|_| dice.chance(GROUP_SHARE)).fold(profile.focus, |all, one| all | one);
+        let rows = rows::all()
+            .filter(|row| row.groups & groups == row.groups && (row.essential || dice.chance(ROW_SHARE)))
+            .map(|row| (row, row.weight * if row.groups & profile.focus != 0 { FOCUS_WEIGHT } else { 1.0 }))
+            .collect();
+        Self {
+            dice,
+            dialect,
+            profile,
+            palette: Palette::default(),
+            module: Module::default(),
+            frames: Vec::new(),
+            symbols: Vec::new(),
+            features: Vec::new(),
+            budget: 0,
+            trips: 1,
+            constants_only: false,
+            in_helper: false,
+            secret_types: groups & SECRET != 0,
+            effects_allowed: true,
+            stuck: false,
+            bias,
+            groups,
+            rows,
+            switches: FxHashMap::default(),
+            facts: Vec::new(),
+        }
+    }
+
+    pub fn has(&self, groups: Groups) -> bool {
+        self.groups & groups != 0
+    }
+
+    pub fn weight(&self, feature: Feature) -> f32 {
+        if feature.generalisations().iter().any(|general| self.dialect.lacks.contains(general)) {
+            0.0
+        } else {
+            self.bias.map_or(1.0, |bias| bias.weight(feature))
+        }
+    }
+
+    pub fn note(&mut self, feature: Feature) {
+        if !self.features.contains(&feature) {
+            self.features.push(feature);
+        }
+    }
+
+    fn is_on(&mut self, name: &'static str, share: f32) -> bool {
+        if let Some(on) = self.switches.get(name) {
+            return *on;
+        }
+        let on = self.dice.chance(share * self.weight(Feature::plain(name)));
+        self.switches.insert(name, on);
+        on
+    }
+
+    /// A choice that holds for the whole case, and is on in this share of cases.
+    pub fn switch(&mut self, name: &'static str, share: f32) -> bool {
+        let on = self.is_on(name, share);
+        if on {
+            self.note(Feature::plain(name));
+        }
+        on
+    }
+
+    /// An awkward shape that this share of cases allows, and then uses at most of its chances.
+    pub fn quirk(&mut self, name: &'static str, share: f32) -> bool {
+        self.is_on(name, share) && self.dice.chance(0.7) && self.switch(name, share)
+    }
+
+    pub fn facts(&mut self, value: Value) -> &mut Facts {
+        self.facts.resize(self.module.types.len(), Facts::default());
+        &mut self.facts[value.index()]
+    }
+
+    pub fn ty(&self, value: Value) -> Type {
+        self.module.ty(value).clone()
+    }
+
+    /// The values in scope that pass the test, innermost and newest first.
+    pub fn visible(&self, test: impl Fn(&Type, Facts) -> bool) -> Vec<Value> {
+        let facts = |value: &Value| self.facts.get(value.index()).copied().unwrap_or_default();
+        let all = self.frames.iter().rev().flat_map(|frame| frame.visible.iter().rev().copied());
+        all.filter(|value| test(self.module.ty(*value), facts(value))).collect()
+    }
+
+    /// Takes a value out of scope, so that no later op picks it up.
+    pub fn hide(&mut self, value: Value) -> Value {
+        self.frames.iter_mut().for_each(|frame| frame.visible.retain(|other| *other != value));
+        value
+    }
+
+    pub fn in_generic(&self) -> bool {
+        self.frames.iter().any(|frame| frame.opening == Opening::Generic)
+    }
+
+    pub fn may_conceal(&self) -> bool {
+        self.secret_types && !self.in_generic()
+    }
+
+    pub fn without_effects<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.effects_allowed, false);
+        let made = make(self);
+        self.effects_allowed = outer;
+        made
+    }
+
+    pub fn may_nest(&self) -> bool {
+        self.frames.len() < MAX_REGION_DEPTH
+    }
+
+    pub fn push(&mut self, mut op: Op, results: &[Type]) -> Vec<Value> {
+        let mut secret = false;
+        for &value in op.operands.iter().chain(op.blocks().flat_map(Block::yielded)) {
+            self.facts(value).used = true;
+            secret |= self.facts(value).secret;
+        }
+        op.results = results.iter().map(|ty| self.module.new_value(ty)).collect();
+        let values = op.results.clone();
+        values.iter().for_each(|value| self.facts(*value).secret = secret);
+        let frame = self.frames.last_mut().expect("ops are made inside a block");
+        frame.visible.extend(&values);
+        frame.block.ops.push(op);
+        values
+    }
+
+    pub fn emit(&mut self, op: Op, result: &Type) -> Value {
+        self.push(op, std::slice::from_ref(result))[0]
+    }
+
+    pub fn op(&mut self, name: &str, operands: impl Into<Vec<Value>>, result: &Type) -> Value {
+        self.emit(Op::new(name, operands), result)
+    }
+
+    /// A block with arguments of these types. `body` returns the operands of the terminator.
+    pub fn block(
+        &mut self,
+        opening: Opening,
+        args: &[Type],
+        terminator: &str,
+        body: impl FnOnce(&mut Self, &[Value]) -> Vec<Value>,
+    ) -> Block {
+        let args: Vec<Value> = args.iter().map(|ty| self.module.new_value(ty)).collect();
+        self.frames.push(Frame::new(opening, args.clone()));
+        let yielded = body(self, &args);
+        self.push(Op::new(terminator, yielded), &[]);
+        self.frames.pop().expect("the frame pushed above").block
+    }
+
+    /// Runs `make` in front of the region that is being built.
+    pub fn outside<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
+        let inner = self.frames.pop().expect("a region is being built");
+        let made = make(self);
+        self.frames.push(inner);
+        made
+    }
+
+    pub fn value(&mut self, ty: &Type) -> Value {
+        // An operand takes only part of the budget, or the first would leave nothing for the others.
+        let share = if self.dice.chance(0.4) { self.budget } else { self.dice.below(self.budget + 1) };
+        let rest = self.budget - share;
+        self.budget = share;
+        let value = if share > 0 && self.dice.chance(0.92) { self.computed(ty) } else { self.leaf(ty) };
+        self.budget += rest;
+        self.facts(value).used = true;
+        value
+    }
+
+    pub fn values(&mut self, types: &[Type]) -> Vec<Value> {
+        types.iter().map(|ty| self.value(ty)).collect()
+    }
+
+    fn row_weights(&self, ty: &Type) -> Vec<f32> {
+        let weight = |(row, weight): &(&Row, f32)| match (row.fits)(ty) {
+            true => weight * self.weight(Feature::on(row.name, ty)),
+            false => 0.0,
+        };
+        self.rows.iter().map(weight).collect()
+    }
+
+    /// A type for a result. Each is as likely as the rows that make it, so that every op gets its turn.
+    pub fn result_type(&mut self) -> Type {
+        let types: Vec<Type> = (0..4).map(|_| self.any_type()).collect();
+        let weights: Vec<f32> = types.iter().map(|ty| self.row_weights(ty).iter().sum()).collect();
+        types[self.dice.weighted(&weights).unwrap_or(0)].clone()
+    }
+
+    /// The result of a new op, if any row makes this type.
+    pub fn computed(&mut self, ty: &Type) -> Value {
+        // Past the budget, rows would call each other without end.
+        let mut weights = if self.budget > 0 { self.row_weights(ty) } else { Vec::new() };
+        self.budget = self.budget.saturating_sub(1);
+        while let Some(index) = self.dice.weighted(&weights) {
+            let row = self.rows[index].0;
+            if let Some(value) = (row.build)(self, ty) {
+                self.note(Feature::on(row.name, ty));
+                return value;
+            }
+            weights[index] = 0.0;
+        }
+        self.leaf(ty)
+    }
+
+    /// Like [`Builder::computed`], for the value that a region exists to compute.
+    pub fn body_value(&mut self, ty: &Type) -> Value {
+        self.budget = self.budget.max(usize::from(self.may_nest()));
+        self.computed(ty)
+    }
+}

@@ -1,0 +1,63 @@
+//! Finds out which ops and types a binary lacks, by showing it small programs.
+
+use crate::{BYTES_PER_CASE, Bias, Feature, Generator};
+use arbitrary::Unstructured;
+use rustc_hash::FxHashMap;
+
+const SAMPLES_PER_ROUND: usize = 900;
+/// A feature that is missing hides the others in its programs, so later rounds look again without it.
+const ROUNDS: u64 = 3;
+/// A feature is missing if it was in this many samples, and none of them verified.
+const EVIDENCE: usize = 2;
+
+impl Generator {
+    /// Stops generating what the binary does not accept. `accepts` says which programs parse and verify.
+    pub fn probe<E>(&mut self, mut accepts: impl FnMut(&[String]) -> Result<Vec<bool>, E>) -> Result<(), E> {
+        let mut samples: Vec<(Vec<Feature>, bool)> = Vec::new();
+        for round in 0..ROUNDS {
+            let (mut rng, mut bytes) = (fastrand::Rng::with_seed(round), vec![0; BYTES_PER_CASE]);
+            let mut draw = |number: usize| {
+                rng.fill(&mut bytes);
+                let case = self.generate_sized(
+                    &mut Unstructured::new(&bytes),
+                    &Bias::default(),
+                    Some(1 + number % 3),
+                );
+                (case.module.to_string(), case.features)
+            };
+            let (programs, features): (Vec<String>, Vec<Vec<Feature>>) =
+                (0..SAMPLES_PER_ROUND).map(&mut draw).unzip();
+            samples.extend(features.into_iter().zip(accepts(&programs)?));
+            while let Some(feature) = most_refused(&samples) {
+                self.dialect.lacks.insert(feature);
+                samples.retain(|sample| !sample.0.iter().any(|other| other.is_covered_by(feature)));
+            }
+        }
+        Ok(())
+    }
+
+    /// What [`Generator::probe`] found missing.
+    pub fn missing_features(&self) -> Vec<Feature> {
+        let mut missing: Vec<Feature> = self.dialect.lacks.iter().copied().collect();
+        missing.sort();
+        missing
+    }
+}
+
+/// The feature with the most samples, among those that no valid sample has. An op may be missing on all
+/// types, or on one kind of element, or on one kind of type.
+fn most_refused(samples: &[(Vec<Feature>, bool)]) -> Option<Feature> {
+    let mut counts: FxHashMap<Feature, (usize, bool)> = FxHashMap::default();
+    for (features, valid) in samples {
+        let mut general: Vec<Feature> =
+            features.iter().flat_map(|feature| feature.generalisations()).collect();
+        general.sort();
+        general.dedup();
+        for feature in general {
+            let entry = counts.entry(feature).or_default();
+            *entry = (entry.0 + 1, entry.1 || *valid);
+        }
+    }
+    let refused = counts.into_iter().filter(|(_, (count, valid))| !valid && *count >= EVIDENCE);
+    refused.max_by_key(|(feature, (count, _))| (*count, *feature)).map(|(feature, _)| feature)
+}
