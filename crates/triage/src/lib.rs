@@ -1,1 +1,19 @@
+//! From a failing case to one small, explained finding: reduce, blame, bucket, bisect.
 
+mod bisect;
+mod blame;
+mod describe;
+mod finding;
+mod investigate;
+mod known;
+mod reduce;
+mod shape;
+
+pub use bisect::{Portable, judge_on};
+pub use blame::{Blame, UNKNOWN_PASS, blame};
+pub use describe::unified_diff;
+pub use finding::{FORMAT, Finding, Record, Status};
+pub use investigate::{Triaged, Triager};
+pub use known::Known;
+pub use reduce::{Reducer, Scope};
+pub use shape::Trigger;

@@ -1,0 +1,164 @@
+//! Makes a reduced case fit to be reported: readable, replayed, titled, with its diff.
+
+use crate::blame::{Blame, UNKNOWN_PASS, blame};
+use crate::investigate::Minimal;
+use crate::shape::{main_ops, oddities};
+use crate::{FORMAT, Finding, Record, Status, Triager};
+use heir_fuzz_case::Case;
+use heir_fuzz_compiler::{Error, Outcome};
+use heir_fuzz_ir::Module;
+use heir_fuzz_oracle::{Class, Effort, Subject, Symptom, Verdict};
+
+/// Runs of plain heir-opt that must all fail. Memory errors come and go with the layout of the heap.
+const REPLAYS: usize = 5;
+const MAX_DIFF_LINES: usize = 120;
+const MAX_MESSAGE: usize = 90;
+
+pub fn unified_diff(before: &str, after: &str, names: [&str; 2]) -> String {
+    let diff = similar::TextDiff::from_lines(before, after);
+    let text = diff
+        .unified_diff()
+        .context_radius(3)
+        .missing_newline_hint(false)
+        .header(names[0], names[1])
+        .to_string();
+    let omitted = text.lines().count().saturating_sub(MAX_DIFF_LINES);
+    let note = (omitted > 0).then(|| format!("... and {omitted} more lines"));
+    text.lines().take(MAX_DIFF_LINES).map(String::from).chain(note).map(|line| line + "\n").collect()
+}
+
+/// Such as `polynomial.mul with RNS`.
+fn topic(module: &Module) -> String {
+    let ops = main_ops(module);
+    let ops = match &ops[..] {
+        [] => "a function without ops".into(),
+        [only] => only.to_string(),
+        [first @ .., last] if first.len() < 3 => format!("{} and {last}", first.join(", ")),
+        _ => format!("{} and more", ops[..3].join(", ")),
+    };
+    oddities(module).first().map_or(ops.clone(), |oddity| format!("{ops} with {oddity}"))
+}
+
+fn title(pass: &str, symptom: &Symptom, topic: &str) -> String {
+    let who = if pass == UNKNOWN_PASS { "heir-opt".into() } else { format!("--{pass}") };
+    let mut said = symptom.summary();
+    if let Some((end, _)) = said.char_indices().nth(MAX_MESSAGE) {
+        said = format!("{}...", said[..end].rsplit_once(' ').map_or(&said[..end], |parts| parts.0));
+    }
+    match symptom {
+        Symptom::Crash(_) => format!("{who} crashes on {topic} ({said})"),
+        Symptom::Hang(_) => format!("{who} does not finish on {topic}"),
+        Symptom::Verifier(_) => format!("{who} leaves invalid IR for {topic}: {said}"),
+        Symptom::Leftover(_) => format!("{who} does not fully convert {topic}: {said}"),
+        Symptom::Reparse { form, .. } => format!("{topic} prints in a {form} form that does not parse"),
+        Symptom::Wrong(mismatch) => match (mismatch.class, &mismatch.op) {
+            (Class::Diverges, _) => format!("{who} turns {topic} into code that never ends"),
+            (_, Some(op)) => format!("{who} miscompiles {topic}: its {op} is undefined"),
+            _ => format!("{who} miscompiles {topic}"),
+        },
+    }
+}
+
+impl Triager {
+    fn custom_form(&self, case: &Case) -> Result<Option<String>, Error> {
+        let printed =
+            self.oracle.compiler.reprint(case.program.as_bytes(), false, case.pipeline.allow_unregistered)?;
+        Ok(if let Outcome::Compiled(text) = printed { Some(text) } else { None })
+    }
+
+    /// The case in the most readable form that shows the symptom, and the symptom as that form shows it.
+    pub(crate) fn presentable(
+        &self,
+        subject: &Subject,
+        symptom: &Symptom,
+    ) -> Result<Option<(Case, Symptom)>, Error> {
+        let custom = self.custom_form(&subject.case)?.map(|program| Case { program, ..subject.case.clone() });
+        for case in custom.into_iter().chain([subject.case.clone()]) {
+            let Ok(read) = self.oracle.read(case)? else { continue };
+            match self.showing(&read, symptom.verdict(), &symptom.key())? {
+                Some(shown) if self.replays(&read, &shown)? => return Ok(Some((read.case, shown))),
+                None if symptom.verdict() == Verdict::Hang => break,
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the RUN line fails when a user runs it.
+    fn replays(&self, subject: &Subject, symptom: &Symptom) -> Result<bool, Error> {
+        let count = match symptom.verdict() {
+            Verdict::Crash => REPLAYS,
+            Verdict::Verifier => 2,
+            _ => 0,
+        };
+        for _ in 0..count {
+            let outcome = self.oracle.compiler.replay(&subject.case)?;
+            let is_failure = !matches!(outcome, Outcome::Compiled(_));
+            if !is_failure
+                || self.oracle.judge(subject, &outcome, Effort::NONE)?.verdict() != symptom.verdict()
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn diff(&self, subject: &Subject, symptom: &Symptom) -> Result<String, Error> {
+        if !matches!(symptom.verdict(), Verdict::WrongResult | Verdict::Leftover | Verdict::Verifier) {
+            return Ok(String::new());
+        }
+        let Blame(Some(stage)) = blame(&self.oracle, subject, symptom)? else { return Ok(String::new()) };
+        let readable = |program: String| {
+            let case = Case { program, ..subject.case.clone() };
+            Ok::<_, Error>(self.custom_form(&case)?.unwrap_or(case.program))
+        };
+        let (before, after) = match (stage.after, stage.left) {
+            (Some(after), _) => (readable(stage.before)?, readable(after)?),
+            // IR that does not verify has only the generic form.
+            (None, Some(left)) => (stage.before, left),
+            (None, None) => return Ok(String::new()),
+        };
+        Ok(unified_diff(&before, &after, [&format!("before --{}", stage.pass.name), "after"]))
+    }
+
+    /// `None` if the candidate does not show the symptom every time.
+    pub(crate) fn describe(
+        &self,
+        minimal: &Minimal,
+        candidate: &Subject,
+        original: &Subject,
+        symptom: &Symptom,
+    ) -> Result<Option<Record>, Error> {
+        let Some((case, symptom)) = self.presentable(candidate, symptom)? else { return Ok(None) };
+        let (compiler, module) = (&self.oracle.compiler, candidate.module.as_ref().ok());
+        let mismatch = if let Symptom::Wrong(mismatch) = &symptom { Some(mismatch.clone()) } else { None };
+        let finding = Finding {
+            format: FORMAT,
+            id: minimal.id.clone(),
+            verdict: symptom.verdict(),
+            pass: minimal.pass.clone(),
+            title: title(&minimal.pass, &symptom, &module.map_or("its input".into(), topic)),
+            hits: 1,
+            class: mismatch.as_ref().map(|mismatch| mismatch.class),
+            status: Status::Open,
+            compiler: compiler.name(),
+            compiler_sha256: compiler.hash().into(),
+            checked_sha256: compiler.hash().into(),
+            symptom: symptom.portable_key(),
+            ops: module.map_or(0, Module::op_count),
+            evidence: match &symptom {
+                Symptom::Crash(crash) | Symptom::Hang(crash) => {
+                    format!("{}\n{}", symptom.summary(), crash.log)
+                }
+                other => other.summary(),
+            },
+            diff: self.diff(candidate, &symptom)?,
+            mismatch,
+            trigger: minimal.trigger.clone(),
+            ignores_preconditions: false,
+            absent_in: self.rival.as_ref().map(|rival| rival.compiler.name()),
+            confirmed_by: None,
+        };
+        Ok(Some(Record { finding, repro: case.to_string(), original: original.case.to_string() }))
+    }
+}

@@ -1,0 +1,97 @@
+//! One bug, as it is stored and reported.
+
+use crate::Trigger;
+use heir_fuzz_oracle::{Class, Mismatch, Verdict};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+/// The version of the campaign folder and of each JSON file in it.
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    #[default]
+    Open,
+    /// Listed in a folder given with `--known`.
+    Known,
+    /// The latest compiler no longer shows it.
+    Fixed,
+    /// It was fixed, and shows again.
+    Back,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Open => "open",
+            Self::Known => "known",
+            Self::Fixed => "fixed",
+            Self::Back => "back",
+        }
+    }
+}
+
+/// The contents of `finding.json`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub format: u32,
+    pub id: String,
+    pub verdict: Verdict,
+    pub pass: String,
+    pub title: String,
+    pub hits: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class: Option<Class>,
+    #[serde(default)]
+    pub status: Status,
+    /// The release or path of the compiler that showed it.
+    pub compiler: String,
+    pub compiler_sha256: String,
+    /// The compiler that `status` was last checked on.
+    pub checked_sha256: String,
+    /// The symptom, in words that are the same in every build.
+    pub symptom: String,
+    /// Ops in the reproducer, without modules, functions and terminators.
+    pub ops: usize,
+    /// The error message or the crash log.
+    pub evidence: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mismatch: Option<Mismatch>,
+    /// The IR across the guilty pass, as a unified diff.
+    #[serde(default)]
+    pub diff: String,
+    /// What lets a campaign recognise a repeat of a wrong result without reducing it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trigger: Option<Trigger>,
+    /// The passes were run without what they need, so the fault is a missing diagnostic.
+    #[serde(default)]
+    pub ignores_preconditions: bool,
+    /// The compiler of an `--against` run that does not show it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub absent_in: Option<String>,
+    /// The program that ran the output and got the wrong values too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confirmed_by: Option<String>,
+}
+
+/// A finding with its two cases, as lit files.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub finding: Finding,
+    pub repro: String,
+    pub original: String,
+}
+
+/// Passes that differ only in their scheme share their code, and so their bugs.
+pub(crate) fn pass_family(pass: &str) -> &str {
+    ["-bgv", "-bfv", "-ckks"].iter().find_map(|scheme| pass.strip_suffix(scheme)).unwrap_or(pass)
+}
+
+/// The same on every run and machine, and safe as a file name.
+pub(crate) fn bucket_id(verdict: Verdict, pass: &str, identity: &str) -> String {
+    let pass = pass_family(pass);
+    let name: String = pass.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '-').take(48).collect();
+    let hash = format!("{:x}", Sha256::digest(format!("{pass}\n{identity}")));
+    format!("{verdict}-{name}-{}", &hash[..8])
+}

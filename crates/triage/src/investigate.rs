@@ -1,0 +1,227 @@
+//! The way from a failing case to its bucket: confirm, blame, isolate, reduce.
+
+use crate::blame::{Blame, UNKNOWN_PASS, blame};
+use crate::finding::bucket_id;
+use crate::reduce::is_spared;
+use crate::shape::shape;
+use crate::{Record, Reducer, Scope, Trigger};
+use heir_fuzz_case::{Case, Pass};
+use heir_fuzz_compiler::{Error, Outcome};
+use heir_fuzz_oracle::{Effort, Oracle, Subject, Symptom, Verdict};
+use std::time::Duration;
+
+/// A hang is located under this limit, and confirmed under the full one only if its bucket is new.
+const BRIEF: Duration = Duration::from_millis(800);
+/// Passes run the folders and canonicalization patterns too, and a bug in those is not theirs.
+const COMMON_PASS: &str = "canonicalize";
+
+#[derive(Clone)]
+pub struct Triager {
+    pub oracle: Oracle,
+    /// A compiler that must not show the bug.
+    pub rival: Option<Oracle>,
+    /// The most variants that one reduction compiles.
+    pub max_trials: usize,
+}
+
+pub enum Triaged {
+    /// Alone, the case shows no bug, or the rival shows one too.
+    NotShown,
+    /// The bug shows only in some runs of plain heir-opt.
+    Flaky {
+        id: String,
+        case: Case,
+    },
+    Repeat {
+        id: String,
+        trigger: Option<Trigger>,
+    },
+    New(Box<Record>),
+}
+
+/// A case that is as small as it gets, with the pass at fault.
+pub(crate) struct Minimal {
+    pub id: String,
+    pub pass: String,
+    /// Reproducers, best first.
+    pub candidates: Vec<Subject>,
+    pub trigger: Option<Trigger>,
+}
+
+/// Whether analyses have left their results in the IR.
+fn is_annotated(subject: &Subject) -> bool {
+    ["mgmt.mgmt", "tensor_ext.layout", "tensor_ext.original_type", "!lwe."]
+        .iter()
+        .any(|mark| subject.case.program.contains(mark))
+}
+
+impl Triager {
+    pub fn new(oracle: Oracle) -> Self {
+        Self { oracle, rival: None, max_trials: 20_000 }
+    }
+
+    /// The symptom with this key, if the case shows it alone.
+    pub(crate) fn showing(
+        &self,
+        subject: &Subject,
+        verdict: Verdict,
+        key: &str,
+    ) -> Result<Option<Symptom>, Error> {
+        let judgement = match verdict {
+            Verdict::WrongResult | Verdict::Reparse => self.oracle.check(subject)?,
+            _ => self.oracle.judge(subject, &self.oracle.compiler.compile(&subject.case)?, Effort::NONE)?,
+        };
+        Ok(judgement.showing(key).cloned())
+    }
+
+    fn shows(&self, subject: &Subject, symptom: &Symptom) -> Result<bool, Error> {
+        Ok(self.showing(subject, symptom.verdict(), &symptom.key())?.is_some()
+            && self.rival.as_ref().map_or(Ok(true), |rival| is_spared(rival, subject))?)
+    }
+
+    /// This triager with no patience for hangs, if that is the symptom.
+    pub(crate) fn suited_to(&self, symptom: &Symptom) -> Self {
+        let limit = self.oracle.compiler.limits.cpu;
+        let limit = if symptom.verdict() == Verdict::Hang { limit.min(BRIEF) } else { limit };
+        Self { oracle: self.oracle.with_cpu_limit(limit), ..self.clone() }
+    }
+
+    /// `is_known` says which buckets need no more work.
+    pub fn investigate(
+        &self,
+        subject: &Subject,
+        symptom: &Symptom,
+        is_known: &dyn Fn(&str) -> bool,
+    ) -> Result<Triaged, Error> {
+        let brief = self.suited_to(symptom);
+        if !brief.shows(subject, symptom)? {
+            return Ok(Triaged::NotShown);
+        }
+        let minimal = brief.minimise(subject, symptom, is_known, &|_| ())?;
+        if is_known(&minimal.id) {
+            return Ok(Triaged::Repeat { id: minimal.id, trigger: minimal.trigger });
+        }
+        for candidate in &minimal.candidates {
+            if let Some(record) = self.describe(&minimal, candidate, subject, symptom)? {
+                return Ok(Triaged::New(Box::new(record)));
+            }
+            // A slow compilation is no flaky hang, and each look at it costs the full limit.
+            if symptom.verdict() == Verdict::Hang {
+                return Ok(Triaged::NotShown);
+            }
+        }
+        Ok(Triaged::Flaky { id: minimal.id, case: minimal.candidates[0].case.clone() })
+    }
+
+    /// The smallest case with this symptom, in custom form where that shows it too.
+    pub fn reduce(
+        &self,
+        subject: &Subject,
+        symptom: &Symptom,
+        on_progress: &dyn Fn(&Case),
+    ) -> Result<Case, Error> {
+        for candidate in
+            self.suited_to(symptom).minimise(subject, symptom, &|_| false, on_progress)?.candidates
+        {
+            if let Some((case, _)) = self.presentable(&candidate, symptom)? {
+                return Ok(case);
+            }
+        }
+        Ok(subject.case.clone())
+    }
+
+    fn reducer<'a>(&'a self, scope: Scope, on_progress: &'a dyn Fn(&Case)) -> Reducer<'a> {
+        Reducer {
+            oracle: &self.oracle,
+            rival: self.rival.as_ref(),
+            scope,
+            max_trials: self.max_trials,
+            on_progress,
+        }
+    }
+
+    /// Leaves a case unreduced if its bucket can be told without that, and is known.
+    pub(crate) fn minimise(
+        &self,
+        subject: &Subject,
+        symptom: &Symptom,
+        is_known: &dyn Fn(&str) -> bool,
+        on_progress: &dyn Fn(&Case),
+    ) -> Result<Minimal, Error> {
+        let reduce = |subject: &Subject| {
+            let scope = if is_annotated(subject) { Scope::Outline } else { Scope::Everything };
+            self.reducer(scope, on_progress).reduce(subject, symptom)
+        };
+        let reduce_source =
+            |subject: &Subject| self.reducer(Scope::Everything, on_progress).reduce(subject, symptom);
+        if let Symptom::Wrong(_) = symptom {
+            let small = reduce_source(subject)?;
+            let (pass, isolated) = self.locate(&small, symptom)?;
+            let isolated = isolated
+                .map(|isolated| if isolated.case == small.case { Ok(isolated) } else { reduce(&isolated) })
+                .transpose()?;
+            let telling = isolated.as_ref().filter(|isolated| !is_annotated(isolated)).unwrap_or(&small);
+            let parts = telling.module.as_ref().map(shape).unwrap_or_default();
+            let id = bucket_id(symptom.verdict(), &pass, &format!("{} {parts:?}", symptom.key()));
+            let trigger = small
+                .module
+                .as_ref()
+                .ok()
+                .map(|module| Trigger::of(&symptom.key(), &small.case.pipeline, module));
+            return Ok(Minimal {
+                id,
+                pass,
+                candidates: isolated.into_iter().chain([small, subject.clone()]).collect(),
+                trigger,
+            });
+        }
+        let (pass, isolated) = self.locate(subject, symptom)?;
+        let id = bucket_id(symptom.verdict(), &pass, &symptom.key());
+        let mut candidates = Vec::new();
+        match &isolated {
+            _ if is_known(&id) => {}
+            Some(isolated) if !is_annotated(isolated) => candidates.push(reduce(isolated)?),
+            _ => {
+                // Annotated IR cannot be cut down, so the source is, and the passes annotate it anew.
+                let small = reduce_source(subject)?;
+                let (same, again) = self.locate(&small, symptom)?;
+                if same == pass {
+                    candidates.extend(again.as_ref().map(reduce).transpose()?.into_iter().chain([small]));
+                }
+            }
+        }
+        candidates.extend(isolated.into_iter().chain([subject.clone()]));
+        Ok(Minimal { id, pass, candidates, trigger: None })
+    }
+
+    /// The guilty pass, and the IR before it with that one pass, if that fails in the same way.
+    fn locate(&self, subject: &Subject, symptom: &Symptom) -> Result<(String, Option<Subject>), Error> {
+        let pipeline = &subject.case.pipeline;
+        let alone = |passes: &[Pass], program: &str| {
+            let parsed =
+                Subject::parse(Case { pipeline: pipeline.with_passes(passes), program: program.into() });
+            parsed.module.clone().map_or(parsed.clone(), |module| Subject::new(module, parsed.case.pipeline))
+        };
+        if symptom.verdict() == Verdict::Reparse
+            && let Outcome::Compiled(output) = self.oracle.compiler.compile(&subject.case)?
+        {
+            // The fault is in the printer or the parser, whichever pass made the op.
+            return Ok((UNKNOWN_PASS.into(), Some(alone(&[], &output))));
+        }
+        let Blame(Some(stage)) = blame(&self.oracle, subject, symptom)? else {
+            return Ok((UNKNOWN_PASS.into(), None));
+        };
+        let bare = Pass::new(&stage.pass.name, "");
+        let mut passes = vec![Pass::new(COMMON_PASS, "")];
+        passes.extend(pipeline.find(&bare.name).map(|given| Pass { anchors: Vec::new(), ..given.clone() }));
+        passes.extend([stage.pass.clone(), bare]);
+        passes.dedup();
+        for pass in passes.iter().filter(|pass| self.oracle.compiler.respell_pass(pass).is_ok()) {
+            let isolated = alone(std::slice::from_ref(pass), &stage.before);
+            if self.shows(&isolated, symptom)? {
+                return Ok((pass.name.clone(), Some(isolated)));
+            }
+        }
+        Ok((stage.pass.name, None))
+    }
+}

@@ -1,0 +1,169 @@
+//! Variants with fewer ops and functions.
+
+use super::literals::simple_constant;
+use super::ports::{add_argument, is_called, is_marked, push_argument};
+use heir_fuzz_ir::{Attr, Module, Op, Value};
+use rustc_hash::FxHashMap;
+
+/// Of the values in scope, only the first few are tried as replacements.
+const REPLACEMENTS: usize = 2;
+
+pub(super) fn edited(module: &Module, edit: impl FnOnce(&mut Module) -> Option<()>) -> Option<Module> {
+    let mut copy = module.clone();
+    edit(&mut copy).map(|()| copy)
+}
+
+pub(super) fn with_op<T>(module: &mut Module, position: usize, edit: impl FnOnce(&mut Op) -> T) -> Option<T> {
+    module.edit_at(position, |block, index| edit(&mut block.ops[index]))
+}
+
+fn replace(module: &mut Module, old: Value, new: Value) -> Option<()> {
+    module.root.replace_uses(old, new);
+    Some(())
+}
+
+fn is_referenced(module: &Module, name: &str) -> bool {
+    let names = |attr: &Attr| matches!(attr, Attr::Symbol(symbol) if symbol == name);
+    module.root.any(&|op| op.properties.0.iter().chain(&op.attributes.0).any(|entry| names(&entry.1)))
+}
+
+/// Without each function or global that nothing refers to, and with each alone.
+pub(super) fn without_functions(module: &Module) -> Vec<Module> {
+    let top = module.root.block(0).map_or(&[][..], |block| &block.ops);
+    let is_loose = |op: &Op| op.symbol().is_some_and(|name| !is_referenced(module, name));
+    let keeping = |keep: &dyn Fn(usize, &Op) -> bool| {
+        edited(module, |copy| {
+            let kept = top.iter().enumerate().filter(|(index, op)| keep(*index, op));
+            copy.root.regions[0][0].ops = kept.map(|(_, op)| op.clone()).collect();
+            // A helper that has lost its caller must be public to be judged.
+            if !copy.functions().iter().any(|function| function.is_public()) {
+                copy.root.regions[0][0]
+                    .ops
+                    .iter_mut()
+                    .rfind(|op| op.is_function())?
+                    .properties
+                    .remove("sym_visibility");
+            }
+            Some(())
+        })
+    };
+    let each = (0..top.len()).filter(|_| top.len() > 1).flat_map(|chosen| {
+        let without = is_loose(&top[chosen]).then(|| keeping(&|index, _| index != chosen)).flatten();
+        [
+            without,
+            keeping(&|index, _| index == chosen),
+            keeping(&|index, op| index == chosen || !is_loose(op)),
+        ]
+    });
+    each.flatten().collect()
+}
+
+pub(super) fn variants(module: &Module, position: usize) -> Vec<Module> {
+    let (op, (scope, function)) = (module.ops()[position], module.scope_at(position));
+    let Some(function) = function.filter(|_| !op.is_function()) else { return Vec::new() };
+    let (uses, mut all) = (module.use_counts(), Vec::new());
+    let used: Vec<Value> = op.results.iter().copied().filter(|value| uses[value.index()] > 0).collect();
+    if used.is_empty() && !op.is_terminator() {
+        all.extend(edited(module, |copy| {
+            copy.edit_at(position, |block, index| drop(block.ops.remove(index)))
+        }));
+    }
+    let same_type = |value: Value, among: &[Value]| -> Vec<Value> {
+        among
+            .iter()
+            .copied()
+            .filter(|other| *other != value && module.ty(*other) == module.ty(value))
+            .collect()
+    };
+    for &old in &used {
+        let mut stand_ins = same_type(old, &op.operands);
+        stand_ins.extend(same_type(old, &scope).into_iter().take(REPLACEMENTS));
+        all.extend(stand_ins.into_iter().filter_map(|new| edited(module, |copy| replace(copy, old, new))));
+        for secret in [true, false] {
+            all.extend(edited(module, |copy| {
+                let new = add_argument(copy, function, module.ty(old), secret)?;
+                replace(copy, old, new)
+            }));
+        }
+        all.extend(edited(module, |copy| {
+            let constant = simple_constant(copy, module.ty(old), 1).filter(|_| !op.is_constant())?;
+            copy.root.replace_uses(old, constant.results[0]);
+            copy.edit_at(position, |block, index| block.ops.insert(index, constant))
+        }));
+    }
+    // One use of a value at a time: this frees arguments and carried values.
+    for (slot, &old) in op.operands.iter().enumerate().filter(|_| op.operands.len() <= 4) {
+        let others = same_type(old, &scope);
+        for new in others.first().into_iter().chain(others.last()) {
+            all.extend(edited(module, |copy| with_op(copy, position, |op| op.operands[slot] = *new)));
+        }
+    }
+    if !op.results.is_empty() && !is_called(module, module.ops()[function]) {
+        all.extend(returning(module, position, function));
+        all.extend(alone(module, op, function));
+    }
+    all
+}
+
+fn set_results(function: &mut Op, results: Vec<Value>) -> Option<()> {
+    function.properties.remove("res_attrs");
+    let [body] = &mut function.regions.first_mut()?[..] else { return None };
+    body.ops.last_mut()?.operands = results;
+    Some(())
+}
+
+/// The function ends after this op and returns its results; a generic around the op ends there too.
+fn returning(module: &Module, position: usize, function: usize) -> Option<Module> {
+    let results = module.ops()[position].results.clone();
+    let defines = |op: &Op| op.results == results;
+    edited(module, |copy| {
+        let secrets = results
+            .iter()
+            .map(|value| copy.new_value(&heir_fuzz_ir::Type::secret(module.ty(*value))))
+            .collect();
+        with_op(copy, function, |function| {
+            let ops = &mut function.regions.first_mut()?.first_mut()?.ops;
+            let holds =
+                |op: &Op| op.name == "secret.generic" && op.blocks().any(|body| body.ops.iter().any(defines));
+            let last = ops.iter().position(|op| defines(op) || holds(op))?;
+            if !defines(&ops[last]) {
+                ops[last].regions[0][0].ops.last_mut()?.operands = results.clone();
+                ops[last].results = secrets;
+            }
+            ops.drain(last + 1..ops.len().max(last + 2) - 1);
+            let results = ops[last].results.clone();
+            set_results(function, results)
+        })?
+    })
+}
+
+/// The function holds only this op, with arguments for all that it uses but constants.
+fn alone(module: &Module, op: &Op, function: usize) -> Option<Module> {
+    let (mut inner, mut free) = (rustc_hash::FxHashSet::default(), Vec::new());
+    op.walk(&mut |op| {
+        inner.extend(op.results.iter().chain(op.blocks().flat_map(|block| &block.args)).copied())
+    });
+    op.walk(&mut |op| free.extend(op.operands.iter().copied().filter(|value| inner.insert(*value))));
+    let (all, mut renamed, mut ops) = (module.ops(), FxHashMap::default(), Vec::new());
+    let marked = is_marked(all[function]);
+    edited(module, |copy| {
+        with_op(copy, function, |function| {
+            function.properties.remove("arg_attrs");
+            function.blocks_mut().for_each(|body| body.args.clear());
+        })?;
+        for value in free {
+            match all.iter().find(|op| op.is_constant() && op.results == [value]) {
+                Some(constant) => ops.push(copy.import(constant, &module.types, &mut renamed)),
+                None => drop(renamed.insert(value, push_argument(copy, function, module.ty(value), marked)?)),
+            }
+        }
+        ops.push(copy.import(op, &module.types, &mut renamed));
+        let results = ops.last()?.results.clone();
+        with_op(copy, function, |function| {
+            set_results(function, results)?;
+            let body = &mut function.regions[0][0].ops;
+            body.splice(..body.len() - 1, ops);
+            Some(())
+        })?
+    })
+}

@@ -1,0 +1,113 @@
+//! What a program is made of, once names and numbers are left out.
+
+use heir_fuzz_case::Pipeline;
+use heir_fuzz_ir::{Int, Module, Op, Type};
+use heir_fuzz_oracle::op_family;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+/// Ops that mostly carry values to and from the place of a bug.
+fn is_plumbing(op: &Op) -> bool {
+    let carriers = [
+        "tensor.from_elements",
+        "tensor.empty",
+        "rns.pack",
+        "secret.generic",
+        "secret.conceal",
+        "memref.alloc",
+    ];
+    op.dialect() == "arith"
+        || op.is_constant()
+        || op.name == "affine.apply"
+        || carriers.contains(&op.name.as_str())
+}
+
+fn counts(op: &Op) -> bool {
+    !op.is_terminator() && !op.is_function() && op.name != "builtin.module"
+}
+
+/// The ways in which the types of a program are unusual. The reducer removes those that do not matter.
+pub(crate) fn oddities(module: &Module) -> BTreeSet<&'static str> {
+    let mut found = BTreeSet::new();
+    for ty in module.used_types().into_iter().flat_map(Type::parts) {
+        let ideal = ty.ring().and_then(|ring| Some((ring.ideal.as_ref()?, ring.degree()?)));
+        let is_odd = |size: &i64| *size > 0 && size.count_ones() > 1;
+        let tests = [
+            ("storage past 64 bits", ty.width() > Some(64)),
+            ("RNS", ty.is_rns()),
+            ("evaluation form", ty.is_eval_form()),
+            (
+                "plain coefficients",
+                ideal.is_some()
+                    && ty.ring().is_some_and(|ring| ring.coefficient.limbs()[0].modulus().is_none()),
+            ),
+            (
+                "an ideal other than x^N + 1",
+                ideal.is_some_and(|(terms, degree)| *terms != [(0, Int::ONE), (degree, Int::ONE)]),
+            ),
+            ("a length that is no power of two", ty.shape().is_some_and(|shape| shape.iter().any(is_odd))),
+        ];
+        found.extend(tests.iter().filter(|test| test.1).map(|test| test.0));
+    }
+    found
+}
+
+/// The ops that a program is about: without plumbing, unless there is nothing else.
+pub(crate) fn main_ops(module: &Module) -> Vec<&str> {
+    let ops: Vec<&Op> = module.ops().into_iter().filter(|op| counts(op)).collect();
+    let tiers: [&dyn Fn(&Op) -> bool; 4] = [
+        &|op| !is_plumbing(op),
+        &|op| !op.is_constant() && op.dialect() == "arith",
+        &|op| op.name == "polynomial.constant",
+        &|_| true,
+    ];
+    let names =
+        |tier: &&dyn Fn(&Op) -> bool| ops.iter().filter(|op| tier(op)).map(|op| op.name.as_str()).collect();
+    let found: BTreeSet<&str> =
+        tiers.iter().map(names).find(|names: &BTreeSet<&str>| !names.is_empty()).unwrap_or_default();
+    found.into_iter().collect()
+}
+
+/// One name for ops between which a reduction may end either way.
+fn kind(name: &str) -> &str {
+    match name {
+        "affine.load" | "memref.load" => "load",
+        "affine.store" | "memref.store" => "store",
+        "affine.for" | "scf.for" => "loop",
+        "affine.if" | "scf.if" => "conditional",
+        _ if name.starts_with("math") => "elementary function",
+        _ => op_family(name),
+    }
+}
+
+/// The part of a wrong result's identity that comes from its reduced program.
+pub(crate) fn shape(module: &Module) -> BTreeSet<String> {
+    let ops = main_ops(module).into_iter().map(kind).map(String::from);
+    ops.chain(oddities(module).into_iter().map(String::from)).collect()
+}
+
+/// The passes and the ops that a reduced case needed in order to go wrong.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Trigger {
+    pub symptom: String,
+    pub passes: BTreeSet<String>,
+    pub parts: BTreeSet<String>,
+}
+
+impl Trigger {
+    /// Everything that is in a case.
+    pub fn of(symptom: &str, pipeline: &Pipeline, module: &Module) -> Self {
+        let ops = module.ops().into_iter().filter(|op| counts(op) && op.name != "arith.constant");
+        let parts = ops.map(|op| kind(&op.name)).chain(oddities(module)).map(String::from).collect();
+        let passes =
+            pipeline.passes.iter().map(|pass| crate::finding::pass_family(&pass.name).into()).collect();
+        Self { symptom: symptom.into(), passes, parts }
+    }
+
+    /// Whether the case has all that this reduced one needed.
+    pub fn explains(&self, case: &Self) -> bool {
+        self.symptom == case.symptom
+            && self.passes.is_subset(&case.passes)
+            && self.parts.is_subset(&case.parts)
+    }
+}
