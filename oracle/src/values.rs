@@ -33,7 +33,9 @@ impl Effort {
     /// Leaves values alone.
     pub const NONE: Self = Self { vectors: 0, draws: 0, fuel: 0, budget: 0 };
     pub const QUICK: Self = Self { vectors: 6, draws: 24, fuel: 100_000, budget: 150_000 };
-    /// Tries all that [`Effort::QUICK`] does.
+    /// For tiny programs, whose bugs are often at one boundary value.
+    pub const CLOSE: Self = Self { vectors: 14, draws: 32, fuel: 100_000, budget: 150_000 };
+    /// Tries all that [`Effort::CLOSE`] does.
     pub const STEADY: Self = Self { vectors: 24, draws: 72, fuel: 100_000, budget: 600_000 };
     /// Tries all that [`Effort::STEADY`] does.
     pub const THOROUGH: Self = Self { vectors: 96, draws: 480, fuel: DEFAULT_FUEL, budget: DEFAULT_FUEL };

@@ -8,6 +8,7 @@ use std::io::{self, Read, Seek, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Command, ExitStatus};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -77,12 +78,16 @@ impl Compiler {
         command.args(&invocation.args).stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
         self.confine(&mut command, scratch.path(), invocation);
         let pid = command.spawn()?.id();
-        let mut hits = Vec::new();
+        let (mut hits, breakpoints) = (Vec::new(), AtomicU64::new(0));
         let (exit, timed_out) = std::thread::scope(|scope| {
             let (done, finished) = mpsc::channel();
-            let watch = scope.spawn(|| self.watch(pid, invocation.batch, [&stdout, &stderr], finished));
+            let progress = || length(&stdout) + length(&stderr) + breakpoints.load(Relaxed);
+            let watch = scope.spawn(move || self.watch(pid, invocation.batch, progress, finished));
             let exit = match invocation.tracer {
-                Some(tracer) => tracer.follow(pid, |block| hits.push((block, length(&stderr) as usize))),
+                Some(tracer) => tracer.follow(pid, |block| {
+                    breakpoints.fetch_add(1, Relaxed);
+                    hits.push((block, length(&stderr) as usize));
+                }),
                 None => wait(pid),
             };
             drop(done);
@@ -132,7 +137,7 @@ impl Compiler {
         &self,
         pid: u32,
         batch: Option<(usize, Duration)>,
-        outputs: [&File; 2],
+        progress: impl Fn() -> u64,
         finished: Receiver<()>,
     ) -> bool {
         let patience = batch.map_or(self.limits.cpu, |batch| batch.1);
@@ -140,7 +145,7 @@ impl Compiler {
         let (mut written, mut progress_cpu, mut progress_time) = (0, Duration::ZERO, started);
         while finished.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
             let cpu = cpu_time(pid).unwrap_or_else(|| started.elapsed());
-            let now_written = outputs.map(length).iter().sum();
+            let now_written = progress();
             if batch.is_some() && now_written != written {
                 (written, progress_cpu, progress_time) = (now_written, cpu, Instant::now());
             }

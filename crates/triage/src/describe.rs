@@ -141,6 +141,7 @@ impl Triager {
             hits: 1,
             class: mismatch.as_ref().map(|mismatch| mismatch.class),
             status: Status::Open,
+            revision: 0,
             compiler: compiler.name(),
             compiler_sha256: compiler.hash().into(),
             checked_sha256: compiler.hash().into(),

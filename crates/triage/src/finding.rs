@@ -45,6 +45,9 @@ pub struct Finding {
     pub class: Option<Class>,
     #[serde(default)]
     pub status: Status,
+    /// Rises whenever the status is checked on another compiler, so that a merge can tell the later one.
+    #[serde(default)]
+    pub revision: u32,
     /// The release or path of the compiler that showed it.
     pub compiler: String,
     pub compiler_sha256: String,
@@ -84,7 +87,7 @@ pub struct Record {
 }
 
 /// Passes that differ only in their scheme share their code, and so their bugs.
-pub(crate) fn pass_family(pass: &str) -> &str {
+pub fn pass_family(pass: &str) -> &str {
     ["-bgv", "-bfv", "-ckks"].iter().find_map(|scheme| pass.strip_suffix(scheme)).unwrap_or(pass)
 }
 

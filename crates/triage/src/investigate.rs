@@ -49,10 +49,10 @@ pub(crate) struct Minimal {
 }
 
 /// Whether analyses have left their results in the IR.
-fn is_annotated(subject: &Subject) -> bool {
+pub fn is_annotated(program: &str) -> bool {
     ["mgmt.mgmt", "tensor_ext.layout", "tensor_ext.original_type", "!lwe."]
         .iter()
-        .any(|mark| subject.case.program.contains(mark))
+        .any(|mark| program.contains(mark))
 }
 
 impl Triager {
@@ -74,13 +74,14 @@ impl Triager {
         Ok(judgement.showing(key).cloned())
     }
 
-    fn shows(&self, subject: &Subject, symptom: &Symptom) -> Result<bool, Error> {
+    /// Whether the case shows the symptom alone, and the rival shows no bug.
+    pub fn shows(&self, subject: &Subject, symptom: &Symptom) -> Result<bool, Error> {
         Ok(self.showing(subject, symptom.verdict(), &symptom.key())?.is_some()
             && self.rival.as_ref().map_or(Ok(true), |rival| is_spared(rival, subject))?)
     }
 
     /// This triager with no patience for hangs, if that is the symptom.
-    pub(crate) fn suited_to(&self, symptom: &Symptom) -> Self {
+    pub fn suited_to(&self, symptom: &Symptom) -> Self {
         let limit = self.oracle.compiler.limits.cpu;
         let limit = if symptom.verdict() == Verdict::Hang { limit.min(BRIEF) } else { limit };
         Self { oracle: self.oracle.with_cpu_limit(limit), ..self.clone() }
@@ -113,21 +114,21 @@ impl Triager {
         Ok(Triaged::Flaky { id: minimal.id, case: minimal.candidates[0].case.clone() })
     }
 
-    /// The smallest case with this symptom, in custom form where that shows it too.
+    /// The smallest case that always shows this symptom, in custom form where it can be, and its number of ops.
     pub fn reduce(
         &self,
         subject: &Subject,
         symptom: &Symptom,
         on_progress: &dyn Fn(&Case),
-    ) -> Result<Case, Error> {
+    ) -> Result<Option<(Case, usize)>, Error> {
         for candidate in
             self.suited_to(symptom).minimise(subject, symptom, &|_| false, on_progress)?.candidates
         {
             if let Some((case, _)) = self.presentable(&candidate, symptom)? {
-                return Ok(case);
+                return Ok(Some((case, candidate.module.map_or(0, |module| module.op_count()))));
             }
         }
-        Ok(subject.case.clone())
+        Ok(None)
     }
 
     fn reducer<'a>(&'a self, scope: Scope, on_progress: &'a dyn Fn(&Case)) -> Reducer<'a> {
@@ -149,7 +150,7 @@ impl Triager {
         on_progress: &dyn Fn(&Case),
     ) -> Result<Minimal, Error> {
         let reduce = |subject: &Subject| {
-            let scope = if is_annotated(subject) { Scope::Outline } else { Scope::Everything };
+            let scope = if is_annotated(&subject.case.program) { Scope::Outline } else { Scope::Everything };
             self.reducer(scope, on_progress).reduce(subject, symptom)
         };
         let reduce_source =
@@ -160,7 +161,8 @@ impl Triager {
             let isolated = isolated
                 .map(|isolated| if isolated.case == small.case { Ok(isolated) } else { reduce(&isolated) })
                 .transpose()?;
-            let telling = isolated.as_ref().filter(|isolated| !is_annotated(isolated)).unwrap_or(&small);
+            let telling =
+                isolated.as_ref().filter(|isolated| !is_annotated(&isolated.case.program)).unwrap_or(&small);
             let parts = telling.module.as_ref().map(shape).unwrap_or_default();
             let id = bucket_id(symptom.verdict(), &pass, &format!("{} {parts:?}", symptom.key()));
             let trigger = small
@@ -180,7 +182,7 @@ impl Triager {
         let mut candidates = Vec::new();
         match &isolated {
             _ if is_known(&id) => {}
-            Some(isolated) if !is_annotated(isolated) => candidates.push(reduce(isolated)?),
+            Some(isolated) if !is_annotated(&isolated.case.program) => candidates.push(reduce(isolated)?),
             _ => {
                 // Annotated IR cannot be cut down, so the source is, and the passes annotate it anew.
                 let small = reduce_source(subject)?;

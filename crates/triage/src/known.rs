@@ -37,15 +37,12 @@ impl Known {
         Ok(self.shown.get().and_then(|shown| Some(&shown.as_ref()?.1[..])))
     }
 
-    /// Whether the finding is the bug of this case.
-    pub fn covers(&self, triager: &Triager, finding: &Finding) -> Result<bool, Error> {
-        if self.id.as_ref() == Some(&finding.id) {
-            return Ok(true);
-        }
-        let is_alike = |symptom: &Symptom| symptom.portable_key() == finding.symptom;
-        if !self.symptoms(triager)?.unwrap_or_default().iter().any(is_alike) {
-            return Ok(false);
-        }
+    pub fn is_stored_as(&self, id: &str) -> bool {
+        self.id.as_deref() == Some(id)
+    }
+
+    fn buckets(&self, triager: &Triager) -> Result<&[Minimal], Error> {
+        self.symptoms(triager)?;
         if let (None, Some(Some((subject, symptoms)))) = (self.buckets.get(), self.shown.get()) {
             let alone = Triager { rival: None, ..triager.clone() };
             let bucket =
@@ -53,12 +50,32 @@ impl Known {
             let buckets = symptoms.iter().map(bucket).collect::<Result<_, _>>()?;
             self.buckets.get_or_init(|| buckets);
         }
-        let explains = |bucket: &Minimal| {
-            let triggers = bucket.trigger.as_ref().zip(finding.trigger.as_ref());
-            finding.verdict == Verdict::WrongResult
-                && bucket.pass == finding.pass
-                && triggers.is_some_and(|(old, new)| old == new)
+        Ok(self.buckets.get().map_or(&[], Vec::as_slice))
+    }
+
+    /// The ids that the current compiler gives to the bugs of this verdict in the case.
+    pub fn bucket_ids(&self, triager: &Triager, verdict: Verdict) -> Result<Vec<String>, Error> {
+        Ok(self
+            .buckets(triager)?
+            .iter()
+            .map(|bucket| bucket.id.clone())
+            .filter(|id| id.starts_with(verdict.name()))
+            .collect())
+    }
+
+    /// Whether the finding is the bug of this case.
+    pub fn covers(&self, triager: &Triager, finding: &Finding) -> Result<bool, Error> {
+        if self.is_stored_as(&finding.id) {
+            return Ok(true);
+        }
+        let is_alike = |symptom: &Symptom| symptom.portable_key() == finding.symptom;
+        let is_same = |bucket: &Minimal| {
+            bucket.id == finding.id
+                || (bucket.pass == finding.pass
+                    && bucket.trigger.is_some()
+                    && bucket.trigger == finding.trigger)
         };
-        Ok(self.buckets.get().into_iter().flatten().any(|bucket| bucket.id == finding.id || explains(bucket)))
+        Ok(self.symptoms(triager)?.unwrap_or_default().iter().any(is_alike)
+            && self.buckets(triager)?.iter().any(is_same))
     }
 }

@@ -1,0 +1,156 @@
+//! The findings of a folder: which are there, which are known, and what a new compiler makes of them.
+
+use crate::inputs::stored_case;
+use crate::{Observer, lock};
+use anyhow::{Result, bail};
+use heir_fuzz_report::report;
+use heir_fuzz_store::{Folder, mlir_files};
+use heir_fuzz_triage::{Finding, Known, Record, Status, Triager};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Mutex;
+
+/// The cases in a corpus or an earlier campaign.
+pub fn known_bugs(path: &Path) -> Result<Vec<Known>> {
+    if Folder::is_campaign(path) {
+        let known = |record: Record| {
+            Some(Known::new(record.finding.id.clone(), Some(record.finding.id), stored_case(&record.repro)?))
+        };
+        return Ok(Folder::open(path)?.records()?.into_iter().filter_map(known).collect());
+    }
+    let files = mlir_files(path)?;
+    let read = |file: &std::path::PathBuf| {
+        let text = String::from_utf8_lossy(&std::fs::read(file).ok()?).into_owned();
+        let id = heir_fuzz_case::LitFile::new(&text).header("id").map(String::from);
+        Some(Known::new(file.display().to_string(), id, stored_case(&text)?))
+    };
+    let known: Vec<Known> = files.iter().filter_map(read).collect();
+    if known.is_empty() && !files.is_empty() {
+        bail!("{} is neither a campaign nor a corpus: none of its files has a RUN line", path.display());
+    }
+    Ok(known)
+}
+
+#[derive(Default)]
+struct Index {
+    findings: BTreeMap<String, Finding>,
+    /// The stored id for the id that the current compiler gives.
+    aliases: BTreeMap<String, String>,
+    /// Ids that this run added or saw come back, and that are not known.
+    fresh: BTreeSet<String>,
+}
+
+pub(crate) struct Findings<'a> {
+    folder: &'a Folder,
+    known: &'a [Known],
+    observer: &'a dyn Observer,
+    index: Mutex<Index>,
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(folder: &'a Folder, known: &'a [Known], observer: &'a dyn Observer) -> Self {
+        Self { folder, known, observer, index: Mutex::default() }
+    }
+
+    pub fn count(&self) -> usize {
+        lock(&self.index).findings.len()
+    }
+
+    pub fn fresh(&self) -> BTreeSet<String> {
+        lock(&self.index).fresh.clone()
+    }
+
+    /// The stored finding with this id, unless it was fixed and has to be looked at again.
+    pub fn resolve(&self, id: &str) -> Option<Finding> {
+        let index = lock(&self.index);
+        let stored = index.findings.get(index.aliases.get(id).map_or(id, String::as_str));
+        stored.filter(|finding| finding.status != Status::Fixed).cloned()
+    }
+
+    /// Takes up the findings that earlier runs and other shards have stored, and returns them.
+    pub fn take_up(&self) -> Result<Vec<Record>> {
+        let ids =
+            self.folder.finding_ids()?.into_iter().filter(|id| !lock(&self.index).findings.contains_key(id));
+        let records: Vec<Record> = ids.map(|id| self.folder.record(&id)).collect::<Result<_, _>>()?;
+        lock(&self.index)
+            .findings
+            .extend(records.iter().map(|record| (record.finding.id.clone(), record.finding.clone())));
+        Ok(records)
+    }
+
+    fn is_known(&self, triager: &Triager, finding: &Finding) -> Result<bool> {
+        if self.known.iter().any(|known| known.is_stored_as(&finding.id)) {
+            return Ok(true);
+        }
+        for known in self.known {
+            if known.covers(triager, finding)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Stores a finding. Gives `false` if it was there already.
+    pub fn add(&self, triager: &Triager, mut record: Record) -> Result<bool> {
+        if self.resolve(&record.finding.id).is_some() {
+            return Ok(false);
+        }
+        let is_known = self.is_known(triager, &record.finding)?;
+        let fixed = lock(&self.index).findings.get(&record.finding.id).cloned();
+        (record.finding.status, record.finding.revision) = match &fixed {
+            Some(fixed) => (Status::Back, fixed.revision + 1),
+            None => (if is_known { Status::Known } else { Status::Open }, 0),
+        };
+        if fixed.is_some() {
+            self.folder.replace_record(&record, &report(&record))?;
+        } else if !self.folder.add_record(&record, &report(&record))? {
+            record = self.folder.record(&record.finding.id)?;
+            lock(&self.index).findings.insert(record.finding.id.clone(), record.finding);
+            return Ok(false);
+        }
+        self.observer.found(&record.finding);
+        let mut index = lock(&self.index);
+        index.fresh.extend((!is_known).then(|| record.finding.id.clone()));
+        index.findings.insert(record.finding.id.clone(), record.finding);
+        Ok(true)
+    }
+
+    /// Replays a finding that another compiler showed, and matches its bucket anew.
+    pub fn recheck(&self, triager: &Triager, record: Record) -> Result<()> {
+        let (mut finding, hash) = (record.finding, triager.oracle.compiler.hash());
+        let is_settled = finding.checked_sha256 == hash
+            && (finding.compiler_sha256 == hash || finding.status == Status::Fixed);
+        let Some(case) = stored_case(&record.repro).filter(|_| !is_settled) else { return Ok(()) };
+        let stored = Known::new(finding.id.clone(), None, case);
+        let Some(symptoms) = stored.symptoms(triager)? else {
+            self.observer.notice(&format!(
+                "{} cannot take the reproducer of {}",
+                triager.oracle.compiler.name(),
+                finding.id
+            ));
+            return Ok(());
+        };
+        let shows = symptoms.iter().any(|symptom| symptom.verdict() == finding.verdict);
+        let aliases = stored.bucket_ids(triager, finding.verdict)?;
+        let status = match finding.status {
+            _ if !shows => Status::Fixed,
+            Status::Fixed => Status::Back,
+            same => same,
+        };
+        let is_back = status == Status::Back && finding.status == Status::Fixed;
+        if status != finding.status {
+            self.observer.notice(&format!("{}: {} ({})", status.name(), finding.title, finding.id));
+        }
+        if finding.checked_sha256 != hash {
+            (finding.status, finding.checked_sha256, finding.revision) =
+                (status, hash.into(), finding.revision + 1);
+            self.folder.write_finding(&finding)?;
+        }
+        let is_fresh = is_back && !self.is_known(triager, &finding)?;
+        let mut index = lock(&self.index);
+        index.aliases.extend(aliases.into_iter().map(|alias| (alias, finding.id.clone())));
+        index.fresh.extend(is_fresh.then(|| finding.id.clone()));
+        index.findings.insert(finding.id.clone(), finding);
+        Ok(())
+    }
+}

@@ -1,0 +1,142 @@
+//! Decides which cases reached something new: blocks of the binary, or else pairs of ops and types.
+
+use crate::lock;
+use anyhow::{Context, Result};
+use heir_fuzz_case::Case;
+use heir_fuzz_compiler::{BatchOptions, BlockId, Compiled, Compiler, Outcome, Tracer};
+use heir_fuzz_generators::Feature;
+use heir_fuzz_oracle::Subject;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use std::hash::BuildHasher;
+use std::sync::Mutex;
+
+#[derive(Default)]
+struct Blocks {
+    /// One bit a block that the queue reaches.
+    reached: Vec<u8>,
+    /// Blocks that a batch reached and a lone run did not. The second time they are given up.
+    doubted: FxHashSet<BlockId>,
+    given_up: FxHashSet<BlockId>,
+}
+
+impl Blocks {
+    fn has(&self, block: BlockId) -> bool {
+        self.reached[block as usize / 8] >> (block % 8) & 1 == 1
+    }
+}
+
+/// The blocks of one binary that cases have reached, each case on its own.
+pub struct Reach {
+    tracer: Tracer,
+    blocks: Mutex<Blocks>,
+}
+
+impl Reach {
+    /// Fails, with the reason, where the binary cannot be traced.
+    pub fn new(compiler: &Compiler) -> Result<Self> {
+        let tracer = Tracer::new(compiler.path())?;
+        let empty = Case { pipeline: Default::default(), program: String::new() };
+        let traced = compiler
+            .compile_single(&empty, BatchOptions { tracer: Some(&tracer), ..BatchOptions::default() });
+        let works = matches!(traced.context("ptrace is not allowed here")?.outcome, Outcome::Compiled(_));
+        anyhow::ensure!(works, "the compiler does not run under ptrace");
+        let reached = vec![0; tracer.block_count().div_ceil(8)];
+        Ok(Self { tracer, blocks: Mutex::new(Blocks { reached, ..Blocks::default() }) })
+    }
+
+    pub fn tracer(&self) -> &Tracer {
+        &self.tracer
+    }
+
+    pub fn count(&self) -> usize {
+        count_bits(&lock(&self.blocks).reached)
+    }
+
+    pub(crate) fn bits(&self) -> Vec<u8> {
+        lock(&self.blocks).reached.clone()
+    }
+
+    /// Takes up what earlier runs and other shards have reached.
+    pub(crate) fn include(&self, bits: &[u8]) -> Result<()> {
+        let count = self.tracer.block_count().min(8 * bits.len()) as BlockId;
+        self.mark((0..count).filter(|block| bits[*block as usize / 8] >> (block % 8) & 1 == 1).collect())
+            .map(drop)
+    }
+
+    /// Returns the blocks that were new.
+    fn mark(&self, mut blocks: Vec<BlockId>) -> Result<Vec<BlockId>> {
+        let mut known = lock(&self.blocks);
+        blocks.retain(|block| !known.has(*block));
+        blocks.iter().for_each(|block| known.reached[*block as usize / 8] |= 1 << (block % 8));
+        self.tracer.retire(&blocks).context("cannot update the traced copy of the compiler")?;
+        Ok(blocks)
+    }
+
+    /// Runs a case alone, and returns what happened with the blocks that no case had reached.
+    pub fn visit(&self, compiler: &Compiler, case: &Case) -> Result<Compiled> {
+        let compiled = compiler
+            .compile_single(case, BatchOptions { tracer: Some(&self.tracer), ..BatchOptions::default() })?;
+        Ok(Compiled { new_blocks: self.mark(compiled.new_blocks)?, ..compiled })
+    }
+
+    /// Whether a case that reached these blocks in a batch reaches anything new alone.
+    fn confirm(&self, compiler: &Compiler, case: &Case, blocks: &[BlockId]) -> Result<bool> {
+        let unreached = || {
+            let known = lock(&self.blocks);
+            blocks
+                .iter()
+                .copied()
+                .filter(|block| !known.has(*block) && !known.given_up.contains(block))
+                .collect::<Vec<_>>()
+        };
+        if unreached().is_empty() {
+            return Ok(false);
+        }
+        let is_new = !self.visit(compiler, case)?.new_blocks.is_empty();
+        let mut stubborn = unreached();
+        let mut known = lock(&self.blocks);
+        stubborn.retain(|block| !known.doubted.insert(*block));
+        known.given_up.extend(&stubborn);
+        self.tracer.retire(&stubborn).context("cannot update the traced copy of the compiler")?;
+        Ok(is_new)
+    }
+}
+
+pub(crate) fn count_bits(bits: &[u8]) -> usize {
+    bits.iter().map(|byte| byte.count_ones() as usize).sum()
+}
+
+pub(crate) enum Guidance {
+    Off,
+    Blocks(Reach),
+    /// Hashes of a pass, an op, and the kinds of its first operand and result.
+    Pairs(Mutex<FxHashSet<u64>>),
+}
+
+impl Guidance {
+    pub fn reach(&self) -> Option<&Reach> {
+        if let Self::Blocks(reach) = self { Some(reach) } else { None }
+    }
+
+    pub fn is_new(&self, compiler: &Compiler, subject: &Subject, compiled: &Compiled) -> Result<bool> {
+        match (self, &compiled.outcome) {
+            (_, Outcome::Exhausted(_) | Outcome::Invalid(_)) => Ok(false),
+            (Self::Blocks(reach), _) => reach.confirm(compiler, &subject.case, &compiled.new_blocks),
+            (Self::Pairs(_), Outcome::Compiled(_)) => Ok(self.add_pairs(subject)),
+            _ => Ok(false),
+        }
+    }
+
+    /// Whether any pair was new.
+    pub fn add_pairs(&self, subject: &Subject) -> bool {
+        let (Self::Pairs(seen), Ok(module)) = (self, &subject.module) else { return false };
+        let (mut seen, pass) = (lock(seen), subject.case.pipeline.passes.last().map(|pass| &pass.name));
+        let before = seen.len();
+        for op in module.ops() {
+            let kinds = [&op.operands, &op.results]
+                .map(|values| values.first().map(|value| Feature::on("", module.ty(*value))));
+            seen.insert(FxBuildHasher.hash_one((pass, &op.name, kinds)));
+        }
+        seen.len() > before
+    }
+}

@@ -1,0 +1,81 @@
+//! Reads users' files into cases: lit tests, crash reproducers, bytecode, standard input.
+
+use anyhow::{Context, Result, bail};
+use heir_fuzz_case::{Case, LitFile, Pipeline, Skip};
+use heir_fuzz_compiler::{Compiler, Outcome, first_error};
+use std::io::Read;
+use std::path::Path;
+
+const MAX_FILE_BYTES: u64 = 64 << 20;
+const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
+
+/// One RUN line on one part of a file.
+pub struct Input {
+    pub file: String,
+    pub run: Option<usize>,
+    pub part: Option<usize>,
+    pub case: Result<Case, Skip>,
+}
+
+impl Input {
+    pub fn label(&self) -> String {
+        let places = [("RUN", self.run), ("part", self.part)];
+        let places: Vec<String> =
+            places.iter().filter_map(|(name, number)| Some(format!("{name} {}", (*number)?))).collect();
+        if places.is_empty() { self.file.clone() } else { format!("{} ({})", self.file, places.join(", ")) }
+    }
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(std::io::stdin())
+    } else {
+        Box::new(std::fs::File::open(path)?)
+    };
+    source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        bail!("it is past the limit of {} MiB on the size of a file", MAX_FILE_BYTES >> 20);
+    }
+    Ok(bytes)
+}
+
+fn decode(bytes: &[u8], compiler: &Compiler) -> Result<String> {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    Ok(match bytes {
+        [0xFF, 0xFE, ..] => utf16(u16::from_le_bytes),
+        [0xFE, 0xFF, ..] => utf16(u16::from_be_bytes),
+        _ if bytes.starts_with(BYTECODE_MAGIC) => match compiler.reprint(bytes, true, false)? {
+            Outcome::Compiled(text) => text,
+            Outcome::Invalid(log) | Outcome::Failed(log) => {
+                bail!("{} cannot read the bytecode: {}", compiler.name(), first_error(&log))
+            }
+            Outcome::Crashed(crash) | Outcome::Exhausted(crash) => {
+                bail!("{} dies on the bytecode: {}", compiler.name(), crash.summary())
+            }
+        },
+        _ => String::from_utf8_lossy(bytes).into_owned(),
+    })
+}
+
+/// The cases in a file, or in standard input for `-`. `passes` replaces those of the RUN lines.
+pub fn read_inputs(path: &Path, compiler: &Compiler, passes: Option<&Pipeline>) -> Result<Vec<Input>> {
+    let file = path.display().to_string();
+    let text = read_bytes(path)
+        .and_then(|bytes| decode(&bytes, compiler))
+        .with_context(|| format!("cannot read {file}"))?;
+    let jobs = LitFile::new(&text).jobs(passes).with_context(|| file.clone())?;
+    let input = |job: heir_fuzz_case::Job| {
+        // Blank lines in front keep the compiler's line numbers true to the file.
+        let placed = |case: Case| Case { program: "\n".repeat(job.lines_above) + &case.program, ..case };
+        Input { file: file.clone(), run: job.run, part: job.part, case: job.case.map(placed) }
+    };
+    Ok(jobs.into_iter().map(input).collect())
+}
+
+/// The case in a file that heir-fuzz wrote.
+pub(crate) fn stored_case(text: &str) -> Option<Case> {
+    LitFile::new(text).jobs(None).ok()?.into_iter().next()?.case.ok()
+}

@@ -1,0 +1,105 @@
+//! The command line.
+
+use crate::commands::*;
+use clap::{Parser, Subcommand};
+use heir_fuzz_case::Pipeline;
+use heir_fuzz_generators::Family;
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  heir-fuzz run                                  fuzz the pinned release for a minute
+  heir-fuzz run --heir-opt bazel-bin/tools/heir-opt --time 1h --known corpus
+  heir-fuzz run --family polynomial --passes=\"--polynomial-to-mod-arith --mod-arith-to-arith\"
+  heir-fuzz check test.mlir                      judge a lit test, and name the pass at fault
+  heir-fuzz reduce big.mlir -o small.mlir        shrink a failing case
+  heir-fuzz bisect small.mlir                    judge it on every release
+  heir-fuzz eval f.mlir --args '[1, [2, 3]]'     run a function in the reference interpreter
+
+Exit status: 0 done, 1 a gate found something, 2 heir-fuzz could not do its job.";
+
+/// Finds crashes, invalid IR and wrong results in the HEIR compiler
+#[derive(Parser)]
+#[command(name = "heir-fuzz", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Fuzz the compiler, or carry on with the campaign in a folder
+    #[command(after_help = "Example:\n  heir-fuzz run --out nightly --time 8h --known corpus")]
+    Run(run::Args),
+    /// Write the cases that `run` would draw
+    #[command(after_help = "Example:\n  heir-fuzz gen --out cases --count 100 --seed 1 --family secret")]
+    Gen(generate::Args),
+    /// Judge cases; exit 1 on a finding
+    #[command(after_help = "Example:\n  heir-fuzz check --passes=--canonicalize --json a.mlir tests/")]
+    Check(check::Args),
+    /// Run a function in the reference interpreter
+    #[command(after_help = "Example:\n  heir-fuzz eval f.mlir --func main --args '[3, [1, 2, 3, 4]]'")]
+    Eval(eval::Args),
+    /// Shrink a failing program and its passes
+    #[command(after_help = "Example:\n  heir-fuzz reduce big.mlir -o small.mlir")]
+    Reduce(reduce::Args),
+    /// Check, reduce and bucket your own files
+    #[command(after_help = "Example:\n  heir-fuzz triage crashes/ reproducer.mlir --out triaged")]
+    Triage(triage::Args),
+    /// Judge a case on every release, or on your binaries
+    #[command(
+        after_help = "Example:\n  heir-fuzz bisect repro.mlir --heir-opt old/heir-opt --heir-opt new/heir-opt"
+    )]
+    Bisect(bisect::Args),
+    /// Replay a corpus; exit 1 on a surprise
+    #[command(
+        after_help = "Example:\n  heir-fuzz regress corpus --heir-opt bazel-bin/tools/heir-opt --junit corpus.xml"
+    )]
+    Regress(regress::Args),
+    /// Add findings to a corpus
+    #[command(after_help = "Example:\n  heir-fuzz keep heir-fuzz-out/findings/crash-canonicalize-1a2b3c4d")]
+    Keep(keep::Args),
+    /// Unite campaigns
+    #[command(after_help = "Example:\n  heir-fuzz merge shard-* --out all")]
+    Merge(folders::MergeArgs),
+    /// Rewrite a campaign's index.html
+    #[command(after_help = "Example:\n  heir-fuzz report nightly --junit findings.xml --markdown summary.md")]
+    Report(folders::ReportArgs),
+    /// List the compiler's passes, and which of them are catalogued
+    Passes(passes::Args),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  heir-fuzz completions bash > ~/.local/share/bash-completion/completions/heir-fuzz"
+    )]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(clap::Args, Clone)]
+pub struct Passes {
+    /// The passes to run, as flags of heir-opt, in place of those drawn or in RUN lines
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, value_parser = Pipeline::parse)]
+    pub passes: Option<Pipeline>,
+}
+
+fn family(name: &str) -> Result<Family, String> {
+    let names = Family::ALL.map(Family::name).join(", ");
+    Family::ALL.into_iter().find(|family| family.name() == name.trim()).ok_or(format!("choose from {names}"))
+}
+
+#[derive(clap::Args, Clone)]
+pub struct Selection {
+    /// Families of programs: secret, affine, polynomial [default: all]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = family)]
+    pub family: Vec<Family>,
+    #[command(flatten)]
+    pub passes: Passes,
+    /// Your own programs, to be mutated and spliced
+    #[arg(long, value_name = "DIR")]
+    pub seeds: Vec<PathBuf>,
+}
+
+impl From<Selection> for heir_fuzz_campaign::Selection {
+    fn from(args: Selection) -> Self {
+        Self { families: args.family, passes: args.passes.passes, seeds: args.seeds }
+    }
+}

@@ -1,0 +1,109 @@
+//! `run`.
+
+use crate::Exit;
+use crate::args::Selection;
+use crate::target::{Target, duration};
+use crate::terminal::{Screen, counts, findings_table, note, say};
+use anyhow::Result;
+use heir_fuzz_campaign::{Options, known_bugs};
+use heir_fuzz_store::Shard;
+use heir_fuzz_triage::Triager;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// A campaign has other failures waiting, so one reduction may not take as long as in `reduce`.
+const MAX_TRIALS: usize = 1500;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The campaign folder; an existing one is resumed
+    #[arg(long, value_name = "DIR", default_value = "heir-fuzz-out")]
+    out: PathBuf,
+    /// How long to run [default: 1m, or no limit with --cases]
+    #[arg(long, value_parser = duration)]
+    time: Option<Duration>,
+    /// Stop after this many more cases
+    #[arg(long, value_name = "N")]
+    cases: Option<u64>,
+    /// Names the stream of cases [default: the folder's, or a random one]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Workers [default: one a core]
+    #[arg(long, short, value_name = "J")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    selection: Selection,
+    /// A corpus or campaign of bugs that are known; any other new finding gives exit 1
+    #[arg(long, value_name = "DIR")]
+    known: Vec<PathBuf>,
+    /// A second binary or release; report only what fails in one of the two, and exit 1 if that is the first
+    #[arg(long, value_name = "OTHER")]
+    against: Option<String>,
+    /// Exit 1 on any new finding
+    #[arg(long)]
+    fail_on_findings: bool,
+    /// Take every Nth case, from the Ith; shards may share a folder
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Draw cases without feedback from coverage
+    #[arg(long)]
+    no_coverage: bool,
+    /// Print one JSON line for each finding, then the summary
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    target: Target,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let is_gate = args.fail_on_findings || args.against.is_some() || !args.known.is_empty();
+    let known = args
+        .known
+        .iter()
+        .map(|path| known_bugs(path))
+        .collect::<Result<Vec<_>>>()?
+        .into_iter()
+        .flatten()
+        .collect();
+    let oracle = args.target.open()?;
+    let rival = args.against.map(|other| args.target.settings.named(&other)).transpose()?;
+    let options = Options {
+        out: args.out,
+        time: args.time.or(args.cases.is_none().then_some(DEFAULT_TIME)),
+        cases: args.cases,
+        seed: args.seed,
+        jobs: args.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from),
+        shard: args.shard.unwrap_or_default(),
+        selection: args.selection.into(),
+        known,
+        coverage: !args.no_coverage,
+    };
+    let triager = Triager { rival, max_trials: MAX_TRIALS, ..Triager::new(oracle) };
+    let finished = heir_fuzz_campaign::run(&triager, &options, &Screen::new())?;
+    let (records, out) = (&finished.published.records, options.out.display());
+    if args.json {
+        records.iter().try_for_each(|record| serde_json::to_string(&record.finding).map(say))?;
+        say(serde_json::to_string(&finished.published.summary)?);
+    } else {
+        findings_table(records);
+        say(format!(
+            "\n{} with seed {}, {}",
+            triager.oracle.compiler.name(),
+            finished.seed,
+            counts(&finished.progress)
+        ));
+        say(format!(
+            "{} new in this run. Reports are in {out}/findings, and the page is {out}/index.html",
+            finished.fresh.len()
+        ));
+    }
+    if finished.pending > 0 {
+        note(&format!(
+            "{} failures still wait for triage; another run on {out} takes them up",
+            finished.pending
+        ));
+    }
+    Ok(if is_gate && !finished.fresh.is_empty() { Exit::Gate } else { Exit::Done })
+}

@@ -1,0 +1,51 @@
+//! `triage`.
+
+use super::files_at;
+use crate::Exit;
+use crate::args::Passes;
+use crate::target::Target;
+use crate::terminal::{Screen, complain, findings_table, say};
+use anyhow::Result;
+use heir_fuzz_campaign::{publish, read_inputs, triage_inputs};
+use heir_fuzz_store::{Folder, Shard};
+use heir_fuzz_triage::Triager;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Lit tests, crash reproducers, bytecode or folders of them; - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The campaign folder for the findings
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    passes: Passes,
+    /// Print one JSON line for each finding
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    target: Target,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let files = args.paths.iter().map(|path| files_at(path)).collect::<Result<Vec<_>>>()?;
+    let (triager, mut inputs, mut exit) = (Triager::new(args.target.open()?), Vec::new(), Exit::Done);
+    let passes = args.passes.passes.map(|passes| triager.oracle.compiler.validate(&passes)).transpose()?;
+    for file in files.iter().flatten() {
+        match read_inputs(file, &triager.oracle.compiler, passes.as_ref()) {
+            Ok(found) => inputs.extend(found),
+            Err(error) => exit = complain(&error),
+        }
+    }
+    let (folder, _lock) = Folder::lock(&args.out, Shard::default())?;
+    let triaged = triage_inputs(&triager, &inputs, &folder, &Screen::new());
+    let records = publish(&folder)?.records;
+    if args.json {
+        records.iter().try_for_each(|record| serde_json::to_string(&record.finding).map(say))?;
+    } else {
+        findings_table(&records);
+        say(format!("{} findings are in {}/findings", records.len(), args.out.display()));
+    }
+    triaged.map(|()| exit)
+}

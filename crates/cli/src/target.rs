@@ -1,0 +1,97 @@
+//! Chooses the compiler that a command works with.
+
+use crate::terminal::note;
+use anyhow::Result;
+use heir_fuzz_compiler::{Compiler, Release};
+use heir_fuzz_oracle::Oracle;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Compiler")]
+pub struct Target {
+    /// Your own heir-opt: a binary, a symlink or a wrapper script
+    #[arg(long, value_name = "PATH", conflicts_with = "release")]
+    pub heir_opt: Option<PathBuf>,
+    /// A release of HEIR, installed if need be [default: the pinned one]
+    #[arg(long, value_name = "VERSION")]
+    pub release: Option<String>,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(clap::Args, Clone)]
+pub struct Settings {
+    /// The release whose meanings hold for your own binary [default: the newest]
+    #[arg(long, value_name = "VERSION")]
+    pub conventions: Option<String>,
+    /// CPU time after which one compilation is a hang
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
+    pub cpu_limit: Duration,
+    /// Memory that one compilation may use
+    #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = clap::value_parser!(u64).range(128..1 << 30))]
+    pub memory_limit: u64,
+}
+
+/// `90s`, `10m`, `2h 30m`, or a number of seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .ok_or_else(|| "write a time such as 90s, 10m or 8h".into())
+}
+
+/// Set by the first Ctrl-C or SIGTERM, which stops compilers and lets the command save. A second one kills.
+fn halt_flag() -> Arc<AtomicBool> {
+    static HALT: OnceLock<Arc<AtomicBool>> = OnceLock::new();
+    let register = || {
+        let (halt, signalled) = (Arc::<AtomicBool>::default(), Arc::<AtomicBool>::default());
+        // `timeout` sends SIGTERM twice, to the process and to its group, so only Ctrl-C counts up.
+        drop(signal_hook::flag::register_conditional_default(SIGINT, signalled.clone()));
+        for (signal, flag) in [(SIGINT, &signalled), (SIGINT, &halt), (SIGTERM, &halt)] {
+            drop(signal_hook::flag::register(signal, flag.clone()));
+        }
+        halt
+    };
+    HALT.get_or_init(register).clone()
+}
+
+impl Settings {
+    fn apply(&self, mut compiler: Compiler) -> Result<Oracle> {
+        if let Some(version) = &self.conventions {
+            compiler.conventions = Release::named(version)?;
+        }
+        (compiler.limits.cpu, compiler.limits.memory_bytes) = (self.cpu_limit, self.memory_limit << 20);
+        compiler.halt = halt_flag();
+        Ok(Oracle::new(compiler))
+    }
+
+    pub fn release(&self, release: &'static Release) -> Result<Oracle> {
+        self.apply(Compiler::from_release(release, || {
+            note(&format!("installing heir-opt {} with pip", release.version))
+        })?)
+    }
+
+    pub fn binary(&self, path: &Path) -> Result<Oracle> {
+        self.apply(Compiler::from_path(path)?)
+    }
+
+    /// A path, or else a version.
+    pub fn named(&self, name: &str) -> Result<Oracle> {
+        let is_version = !Path::new(name).exists() && name.chars().all(|c| c.is_ascii_digit() || c == '.');
+        if is_version { self.release(Release::named(name)?) } else { self.binary(Path::new(name)) }
+    }
+}
+
+impl Target {
+    pub fn open(&self) -> Result<Oracle> {
+        match (&self.heir_opt, &self.release) {
+            (Some(path), _) => self.settings.binary(path),
+            (None, Some(version)) => self.settings.release(Release::named(version)?),
+            (None, None) => self.settings.release(Release::pinned()),
+        }
+    }
+}
