@@ -116,7 +116,7 @@ impl Builder<'_, '_> {
         let count = if self.quirk("splat constant", 0.4) { 1 } else { element_count(ty) };
         let is_mask = self.quirk("constant of zeros and ones", 0.2);
         let number = |_| match is_mask {
-            true => Number::Int(bits::signed(&self.dice.below(2).into(), like.width().unwrap_or(8))),
+            true => Number::of(self.dice.below(2), like),
             false => self.number(like),
         };
         Attr::dense(ty, (0..count).map(number).collect())
@@ -147,7 +147,7 @@ impl Builder<'_, '_> {
 
     /// This number as a scalar, or in every element of a tensor.
     pub fn splat(&mut self, number: impl Into<Int>, ty: &Type) -> Value {
-        let number = Number::Int(bits::signed(&number.into(), ty.element().width().unwrap_or(64)));
+        let number = Number::of(number, ty.element());
         let literal =
             if ty.is_tensor() { Attr::dense(ty, vec![number]) } else { Attr::Number(number, ty.clone()) };
         self.emit(Op::new("arith.constant", []).with("value", literal), ty)

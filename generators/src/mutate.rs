@@ -33,13 +33,10 @@ fn is_free_operand(op: &Op, index: usize, ty: &Type) -> bool {
     is_small && !steers && !ty.element().is_index() && !ty.cleartext().is_memref() && op.dialect() != "linalg"
 }
 
-/// The positions of ops whose regions have a fixed form, and of all ops in them.
+/// For each op, whether it must stay: a linalg body is fixed, and a changed `scf.while` may never end.
 fn frozen(module: &Module) -> Vec<bool> {
-    let ops = module.ops();
-    let mut frozen = vec![false; ops.len()];
-    for (position, op) in
-        ops.iter().enumerate().filter(|(_, op)| op.dialect() == "linalg" || op.name == "scf.while")
-    {
+    let mut frozen = module.fixed_bodies();
+    for (position, op) in module.ops().iter().enumerate().filter(|(_, op)| op.name == "scf.while") {
         let mut size = 0;
         op.walk(&mut |_| size += 1);
         frozen[position..position + size].fill(true);

@@ -2,6 +2,7 @@
 
 use crate::{BYTES_PER_CASE, Bias, Feature, Generator};
 use arbitrary::Unstructured;
+use heir_fuzz_ir::{Int, Ring, Type};
 use rustc_hash::FxHashMap;
 
 const SAMPLES_PER_ROUND: usize = 900;
@@ -14,6 +15,16 @@ impl Generator {
     /// Stops generating what the binary does not accept. `accepts` says which programs parse and verify.
     pub fn probe<E>(&mut self, mut accepts: impl FnMut(&[String]) -> Result<Vec<bool>, E>) -> Result<(), E> {
         let mut samples: Vec<(Vec<Feature>, bool)> = Vec::new();
+        let buffers = buffer_types();
+        let declaration = |ty: &Type| format!("func.func private @f({ty})");
+        let answers = accepts(&buffers.iter().map(declaration).collect::<Vec<_>>())?;
+        self.dialect.lacks.extend(
+            buffers
+                .iter()
+                .zip(answers)
+                .filter(|answer| !answer.1)
+                .map(|answer| Feature::on("memref", answer.0)),
+        );
         for round in 0..ROUNDS {
             let (mut rng, mut bytes) = (fastrand::Rng::with_seed(round), vec![0; BYTES_PER_CASE]);
             let mut draw = |number: usize| {
@@ -42,6 +53,19 @@ impl Generator {
         missing.sort();
         missing
     }
+}
+
+/// A memref of each kind of ring value. They are too rare in samples to be judged from those.
+fn buffer_types() -> Vec<Type> {
+    let residue = Type::mod_arith(17, 32);
+    let coefficients = [Type::int(32), Type::rns(vec![residue.clone()]), residue];
+    let ring = |coefficient: &Type| Ring {
+        coefficient: coefficient.clone(),
+        ideal: Some(vec![(0, Int::ONE), (2, Int::ONE)]),
+    };
+    let polynomials =
+        coefficients.iter().flat_map(|ty| [false, true].map(|eval| Type::polynomial(ring(ty), eval)));
+    polynomials.chain(coefficients.iter().cloned()).map(|element| Type::memref(&[2], &element)).collect()
 }
 
 /// The feature with the most samples, among those that no valid sample has. An op may be missing on all

@@ -11,7 +11,16 @@ impl Builder<'_, '_> {
     /// Tiny programs reach one op on one type without a shallow bug in the way; large ones let passes meet.
     fn choose_size(&mut self) -> usize {
         let most = self.profile.max_ops as i64;
-        let (low, high) = self.dice.pick(&[(1, 2), (1, 4), (2, 6), (4, 16), (8, most / 2), (most / 2, most)]);
+        let (low, high) = self.dice.pick(&[
+            (1, 2),
+            (1, 3),
+            (1, 3),
+            (2, 4),
+            (2, 6),
+            (3, 10),
+            (6, most / 3),
+            (most / 3, most),
+        ]);
         self.dice.between(low, high).min(most) as usize
     }
 

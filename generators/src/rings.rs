@@ -12,7 +12,7 @@ use std::cell::RefCell;
 fn prime_with_roots(limit: &Int, order: u64) -> Option<Int> {
     thread_local!(static PRIMES: RefCell<FxHashMap<(Int, u64), Option<Int>>> = RefCell::default());
     // Past 64 bits, a large power of two in q - 1 keeps it easy to factor.
-    let step = if bits::length(limit) > 64 { order << (bits::length(limit) / 2 - 8) } else { order };
+    let step = if bits::length(limit) > 64 { order << (bits::length(limit) / 2 - 8).min(56) } else { order };
     let find = || roots::prime_at_most(limit, step).filter(|prime| *prime > Int::from(2));
     PRIMES.with_borrow_mut(|known| known.entry((limit.clone(), order)).or_insert_with(find).clone())
 }
@@ -59,7 +59,7 @@ impl Builder<'_, '_> {
 
     /// The largest modulus wanted at this width.
     fn modulus_limit(&mut self, width: u32) -> Int {
-        let limit = bits::signed_max(width);
+        let limit = bits::signed_max(width.min(128));
         if self.quirk("modulus at the storage limit", if width > 64 { 0.7 } else { 0.25 }) {
             return limit;
         }

@@ -5,7 +5,7 @@ use crate::dice::Dice;
 use crate::recipes::Recipe;
 use heir_fuzz_case::{Pass, Pipeline};
 use heir_fuzz_ir::Module;
-use heir_fuzz_passes::{CATALOGUE, Need, row, unmet_needs};
+use heir_fuzz_passes::{CATALOGUE, Need, is_slow, row, unmet_needs};
 
 const OPTIONAL_SHARE: f32 = 0.35;
 const OPTION_SHARE: f32 = 0.2;
@@ -63,7 +63,7 @@ impl Dialect {
                 continue;
             }
             let mut choices: Vec<&str> = match step.trim_start_matches('?') {
-                // Named pipelines are slow, and have recipes of their own.
+                // Slow passes have recipes of their own.
                 "*" => CATALOGUE.iter().map(|row| row.name).filter(|name| !is_slow(name)).collect(),
                 choices => choices.split('|').collect(),
             };
@@ -88,10 +88,6 @@ impl Dialect {
         }
         pipeline.with_passes(passes)
     }
-}
-
-fn is_slow(name: &str) -> bool {
-    ["mlir-to-", "torch-", "yosys-"].iter().any(|prefix| name.starts_with(prefix))
 }
 
 fn provider(need: Need) -> Option<Pass> {

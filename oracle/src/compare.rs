@@ -83,8 +83,12 @@ impl Comparison<'_> {
             return right == found || (is_ciphertext(to) && number(right, from) == *found);
         };
         let residue = modulus.reduce(&number(right, from));
-        // The plaintext backend decodes the standard residue, cut to the original width.
+        // Integers are signless, so a residue may stand for either reading. The plaintext backend decodes the
+        // standard residue, cut to the original width.
         residue == modulus.reduce(found)
+            || (self.residues.is_some()
+                && modulus.reduce(&bits::unsigned(right, from.width().unwrap_or(64)))
+                    == modulus.reduce(found))
             || (from == to && (right == found || bits::signed(&residue, to.width().unwrap_or(64)) == *found))
     }
 }

@@ -6,6 +6,7 @@ mod convert;
 mod entry;
 mod leftover;
 mod message;
+mod native;
 mod refusal;
 mod reparse;
 mod subject;
@@ -13,6 +14,7 @@ mod values;
 mod verdict;
 
 pub use message::{normalize, op_family};
+pub use native::{Agreement, Native, RUNNER, is_upstream};
 pub use subject::Subject;
 pub use values::{Effort, ValueOracle};
 pub use verdict::{Class, Judgement, Mismatch, Symptom, Verdict};

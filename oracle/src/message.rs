@@ -55,6 +55,38 @@ pub fn normalize(message: &str) -> String {
     TYPE_LIST.replace_all(&masked, "T").chars().take(MAX_LENGTH).collect()
 }
 
+/// A failed conversion lists all the ops that it made. The last is the one that was being converted.
+pub(crate) fn crash_key(message: &str) -> String {
+    let list = message
+        .split_once("new ops: {")
+        .and_then(|(head, rest)| Some((head, rest.split('}').next()?.rsplit(", ").next()?)));
+    list.map_or_else(|| normalize(message), |(head, last)| normalize(&format!("{head}{last}")))
+}
+
+/// Every op complains in its own words of a secret where it wants a cleartext.
+pub(crate) fn verifier_key(message: &str) -> String {
+    match message.contains("but got '!secret.secret<") && !message.starts_with("'secret.") {
+        true => "an op on cleartexts has a secret operand or result".into(),
+        false => normalize(message),
+    }
+}
+
+/// Ops that a conversion forgets together count as one.
+pub(crate) fn leftover_key(message: &str) -> String {
+    let kinds = [
+        ("memref.", "a memory op"),
+        ("affine.load", "a memory op"),
+        ("affine.store", "a memory op"),
+        ("scf.", "control flow"),
+        ("affine.", "control flow"),
+        ("linalg.", "a linalg op"),
+    ];
+    let kind = message
+        .rsplit_once(" at ")
+        .and_then(|(what, op)| Some((what, kinds.iter().find(|kind| op.starts_with(kind.0))?.1)));
+    kind.map_or_else(|| normalize(message), |(what, kind)| format!("{what} at {kind}"))
+}
+
 fn without_bracketed_types(mut rest: &str) -> String {
     let mut out = String::new();
     while let Some(start) = TYPE_NAME.find(rest) {

@@ -12,6 +12,7 @@ use heir_fuzz_passes::Contract;
 /// The output diverges if it takes this many times the source's steps, and [`DIVERGENCE_FLOOR`] more.
 const DIVERGENCE_FACTOR: u64 = 500;
 const DIVERGENCE_FLOOR: u64 = 2_000_000;
+const FEW_VECTORS: usize = 6;
 const JITTER_RUNS: u64 = 8;
 /// A float may be this many times further off than the furthest jittered run.
 const JITTER_MARGIN: f64 = 4.0;
@@ -27,18 +28,20 @@ pub struct Effort {
     pub fuel: u64,
     /// Steps over all runs, after which the vectors compared so far must do.
     pub budget: u64,
+    /// Steps after which a few vectors will do.
+    pub thrift: u64,
 }
 
 impl Effort {
     /// Leaves values alone.
-    pub const NONE: Self = Self { vectors: 0, draws: 0, fuel: 0, budget: 0 };
-    pub const QUICK: Self = Self { vectors: 6, draws: 24, fuel: 100_000, budget: 150_000 };
-    /// For tiny programs, whose bugs are often at one boundary value.
-    pub const CLOSE: Self = Self { vectors: 14, draws: 32, fuel: 100_000, budget: 150_000 };
-    /// Tries all that [`Effort::CLOSE`] does.
-    pub const STEADY: Self = Self { vectors: 24, draws: 72, fuel: 100_000, budget: 600_000 };
+    pub const NONE: Self = Self { vectors: 0, draws: 0, fuel: 0, budget: 0, thrift: 0 };
+    /// For a campaign. Tiny programs are cheap and their bugs are often at one boundary value, so they get more.
+    pub const QUICK: Self = Self { vectors: 16, draws: 32, fuel: 100_000, budget: 150_000, thrift: 300 };
+    /// Tries all that [`Effort::QUICK`] does.
+    pub const STEADY: Self = Self { vectors: 24, draws: 72, fuel: 100_000, budget: 600_000, thrift: 600_000 };
     /// Tries all that [`Effort::STEADY`] does.
-    pub const THOROUGH: Self = Self { vectors: 96, draws: 480, fuel: DEFAULT_FUEL, budget: DEFAULT_FUEL };
+    pub const THOROUGH: Self =
+        Self { vectors: 96, draws: 480, fuel: DEFAULT_FUEL, budget: DEFAULT_FUEL / 4, thrift: DEFAULT_FUEL };
 }
 
 pub struct ValueOracle<'a> {
@@ -233,6 +236,7 @@ impl ValueOracle<'_> {
                 Err(stop) => obstacle = Some(stop),
             }
             if compared >= self.effort.vectors
+                || (compared >= FEW_VECTORS && spent > self.effort.thrift)
                 || spent > self.effort.budget * if compared > 0 { 1 } else { 3 }
             {
                 break;

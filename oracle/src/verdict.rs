@@ -1,6 +1,6 @@
 //! Verdicts, and the evidence behind them.
 
-use crate::normalize;
+use crate::message::{crash_key, leftover_key, normalize, verifier_key};
 use heir_fuzz_compiler::Crash;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -116,10 +116,11 @@ impl Symptom {
     /// The part of the key that is the same in every build.
     pub fn portable_key(&self) -> String {
         let detail = match self {
-            Self::Crash(crash) => normalize(crash.summary()),
+            Self::Crash(crash) => crash_key(crash.summary()),
             // Which limit comes first depends on the machine.
             Self::Hang(_) => "over a limit".into(),
-            Self::Verifier(message) | Self::Leftover(message) => normalize(message),
+            Self::Verifier(message) => verifier_key(message),
+            Self::Leftover(message) => leftover_key(message),
             Self::Reparse { form, message } => format!("{form} form: {}", normalize(message)),
             Self::Wrong(Mismatch { op: Some(op), .. }) => format!("poison from {op}"),
             Self::Wrong(mismatch) => format!("{:?}", mismatch.class).to_lowercase(),

@@ -1,6 +1,6 @@
 //! Tells repeats from failures that may be new, without running anything, and keeps the latter for triage.
 
-use heir_fuzz_oracle::{Subject, Symptom};
+use heir_fuzz_oracle::{Subject, Symptom, Verdict};
 use heir_fuzz_triage::{Trigger, pass_family};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::collections::BTreeSet;
@@ -49,8 +49,21 @@ impl Failure {
         if !matches!(symptom, Symptom::Wrong(_) | Symptom::Hang(_)) {
             contents.passes.extend(["canonicalize", heir_fuzz_triage::UNKNOWN_PASS].map(String::from));
         }
-        let size = subject.module.as_ref().map_or(0, |module| module.op_count())
-            + subject.case.pipeline.passes.len();
+        // Wrong results matter most, and a hang takes the longest.
+        let handicap = match symptom.verdict() {
+            Verdict::WrongResult => 0,
+            Verdict::Crash => 3,
+            Verdict::Hang => 8,
+            _ => 6,
+        };
+        let passes = subject
+            .case
+            .pipeline
+            .passes
+            .iter()
+            .map(|pass| if heir_fuzz_passes::is_slow(&pass.name) { 4 } else { 1 });
+        let size =
+            subject.module.as_ref().map_or(0, |module| module.op_count()) + passes.sum::<usize>() + handicap;
         Self { subject, symptom, side, crashes_only, hits: 1, file: None, signature, contents, size }
     }
 
@@ -150,7 +163,21 @@ impl Backlog {
             };
             self.triggers.iter().filter(|entry| alike(&entry.1)).count()
         };
-        let rank = |failure: &Failure| (failure.crashes_only, failure.size + 2 * is_familiar(failure));
+        // A pass with many findings of one verdict mostly has more of the same, so other passes go first.
+        let kin = |failure: &Failure| {
+            let prefix = failure.symptom.verdict().name();
+            let is_kin = |trigger: &Trigger| {
+                trigger.symptom.starts_with(prefix)
+                    && trigger
+                        .passes
+                        .iter()
+                        .any(|pass| pass != "canonicalize" && failure.contents.passes.contains(pass))
+            };
+            self.triggers.iter().filter(|entry| is_kin(&entry.1)).count()
+        };
+        let rank = |failure: &Failure| {
+            (failure.crashes_only, failure.size + is_familiar(failure) + kin(failure) / 2)
+        };
         let best = (0..waiting.len())
             .filter(|index| is_free(&waiting[*index]))
             .min_by_key(|index| rank(&waiting[*index]))?;

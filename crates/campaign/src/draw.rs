@@ -14,8 +14,8 @@ use std::sync::{Arc, Mutex};
 /// The share of cases that are mutants of seeds, and of the queue.
 const SEED_SHARE: f32 = 0.4;
 const QUEUE_SHARE: f32 = 0.15;
-/// Named pipelines fill the queue and cost twenty times the rest, so they are mutated this much less.
-const SLOW_PARENT_SHARE: f32 = 0.12;
+/// Slow passes fill the queue and cost twenty times the rest, so they are mutated this much less.
+const SLOW_PARENT_SHARE: f32 = 0.08;
 const MAX_PARENT_BYTES: usize = 200_000;
 /// Past this many parents in memory, a new one replaces an old one.
 const MAX_PARENTS: usize = 8000;
@@ -134,8 +134,9 @@ impl Source {
             let start = if roll < QUEUE_SHARE && rng.bool() { pool.len() / 2 } else { 0 };
             (pool[rng.usize(start..pool.len())].clone(), rng.f32())
         };
-        let is_slow =
-            |parent: &Parent| parent.case.pipeline.passes.iter().any(|pass| pass.name.contains("mlir-to-"));
+        let is_slow = |parent: &Parent| {
+            parent.case.pipeline.passes.iter().any(|pass| heir_fuzz_passes::is_slow(&pass.name))
+        };
         let parent =
             (0..4).map(|_| pick()).find(|(parent, roll)| !is_slow(parent) || *roll < SLOW_PARENT_SHARE)?.0;
         Some([parent, pick().0])

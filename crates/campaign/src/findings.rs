@@ -78,24 +78,12 @@ impl<'a> Findings<'a> {
         Ok(records)
     }
 
-    fn is_known(&self, triager: &Triager, finding: &Finding) -> Result<bool> {
-        if self.known.iter().any(|known| known.is_stored_as(&finding.id)) {
-            return Ok(true);
-        }
-        for known in self.known {
-            if known.covers(triager, finding)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
     /// Stores a finding. Gives `false` if it was there already.
     pub fn add(&self, triager: &Triager, mut record: Record) -> Result<bool> {
         if self.resolve(&record.finding.id).is_some() {
             return Ok(false);
         }
-        let is_known = self.is_known(triager, &record.finding)?;
+        let is_known = Known::any_covers(self.known, triager, &record.finding)?;
         let fixed = lock(&self.index).findings.get(&record.finding.id).cloned();
         (record.finding.status, record.finding.revision) = match &fixed {
             Some(fixed) => (Status::Back, fixed.revision + 1),
@@ -146,7 +134,7 @@ impl<'a> Findings<'a> {
                 (status, hash.into(), finding.revision + 1);
             self.folder.write_finding(&finding)?;
         }
-        let is_fresh = is_back && !self.is_known(triager, &finding)?;
+        let is_fresh = is_back && !Known::any_covers(self.known, triager, &finding)?;
         let mut index = lock(&self.index);
         index.aliases.extend(aliases.into_iter().map(|alias| (alias, finding.id.clone())));
         index.fresh.extend(is_fresh.then(|| finding.id.clone()));

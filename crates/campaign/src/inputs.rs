@@ -1,8 +1,9 @@
 //! Reads users' files into cases: lit tests, crash reproducers, bytecode, standard input.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use heir_fuzz_case::{Case, LitFile, Pipeline, Skip};
 use heir_fuzz_compiler::{Compiler, Outcome, first_error};
+use heir_fuzz_ir::MAX_NESTING;
 use std::io::Read;
 use std::path::Path;
 
@@ -60,12 +61,36 @@ fn decode(bytes: &[u8], compiler: &Compiler) -> Result<String> {
     })
 }
 
+/// The greatest depth of any one kind of bracket, outside comments and strings.
+fn nesting(text: &str) -> usize {
+    let (mut depths, mut deepest) = ([0usize; 4], 0);
+    for line in text.lines() {
+        let (mut quoted, mut previous) = (false, ' ');
+        for c in line.chars() {
+            match (c, "{([<".find(c), "})]>".find(c)) {
+                ('"', ..) if previous != '\\' => quoted = !quoted,
+                _ if quoted => {}
+                ('/', ..) if previous == '/' => break,
+                ('>', ..) if previous == '-' => {}
+                ('=', ..) if previous == '<' => depths[3] -= 1,
+                (_, Some(kind), _) => depths[kind] += 1,
+                (_, _, Some(kind)) => depths[kind] = depths[kind].saturating_sub(1),
+                _ => {}
+            }
+            (deepest, previous) = (depths.into_iter().fold(deepest, usize::max), c);
+        }
+    }
+    deepest
+}
+
 /// The cases in a file, or in standard input for `-`. `passes` replaces those of the RUN lines.
 pub fn read_inputs(path: &Path, compiler: &Compiler, passes: Option<&Pipeline>) -> Result<Vec<Input>> {
     let file = path.display().to_string();
     let text = read_bytes(path)
         .and_then(|bytes| decode(&bytes, compiler))
         .with_context(|| format!("cannot read {file}"))?;
+    // heir-opt would overflow its own stack first, which is no finding.
+    ensure!(nesting(&text) <= MAX_NESTING, "{file} nests past the limit of {MAX_NESTING} levels");
     let jobs = LitFile::new(&text).jobs(passes).with_context(|| file.clone())?;
     let input = |job: heir_fuzz_case::Job| {
         // Blank lines in front keep the compiler's line numbers true to the file.

@@ -1,6 +1,7 @@
 //! The two loops: fuzzing with its scheduling, and corpus replay.
 
 mod backlog;
+mod crosscheck;
 mod draw;
 mod execute;
 mod findings;
@@ -13,6 +14,7 @@ mod usage;
 mod user_triage;
 mod worker;
 
+pub use crosscheck::{Crosschecked, crosscheck};
 pub use draw::{Selection, Source};
 pub use findings::known_bugs;
 pub use guidance::Reach;

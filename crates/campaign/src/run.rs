@@ -21,6 +21,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant, SystemTime};
 
 const TICK: Duration = Duration::from_millis(50);
+/// How long workers get to stop; a whole number of ticks.
+const GRACE: Duration = Duration::from_millis(1000);
 const SAVE_EVERY: Duration = Duration::from_secs(2);
 const PUBLISH_EVERY: Duration = Duration::from_secs(10);
 const MAX_PENDING_FILES: usize = 100;
@@ -40,6 +42,8 @@ pub struct Options {
     pub selection: Selection,
     pub known: Vec<Known>,
     pub coverage: bool,
+    /// Whether what coverage finds is mutated and favoured.
+    pub guided: bool,
 }
 
 pub struct Progress {
@@ -104,8 +108,14 @@ pub(crate) fn unix_time() -> u64 {
     SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).map_or(0, |time| time.as_secs())
 }
 
-/// Fuzzes until the time or the cases are spent, or the compiler is halted.
-pub fn run(triager: &Triager, options: &Options, observer: &dyn Observer) -> Result<Finished> {
+/// Fuzzes until the time or the cases are spent, or the compiler is halted. If a worker does not heed the
+/// halt, the run cannot return: all is then saved and given to `abandon`, which may end the process.
+pub fn run(
+    triager: &Triager,
+    options: &Options,
+    observer: &dyn Observer,
+    abandon: &dyn Fn(Result<Finished>),
+) -> Result<Finished> {
     let (started, compiler) = (Instant::now(), &triager.oracle.compiler);
     let mut sides = vec![triager.clone()];
     sides.extend(triager.rival.clone().map(|oracle| Triager {
@@ -156,14 +166,14 @@ pub fn run(triager: &Triager, options: &Options, observer: &dyn Observer) -> Res
         queue_names: Mutex::default(),
     };
     campaign.take_up(true)?;
-    let worked = campaign.supervise();
+    let worked = campaign.supervise(abandon);
     // What was found is saved even after an error, and that error is the one to tell.
     let saved = campaign.finish();
     worked.and(saved)
 }
 
 impl Campaign<'_> {
-    fn supervise(&self) -> Result<()> {
+    fn supervise(&self, abandon: &dyn Fn(Result<Finished>)) -> Result<()> {
         let halt = &self.sides[0].0.oracle.compiler.halt;
         std::thread::scope(|scope| {
             let work = || {
@@ -178,8 +188,16 @@ impl Campaign<'_> {
                 .collect::<Result<Vec<_>, _>>()
                 .inspect_err(|_| halt.store(true, Relaxed))?;
             let (mut saved, mut published, mut kept) = (Instant::now(), None::<Instant>, Ok(()));
+            let mut halted_ticks = 0;
             while !workers.iter().all(|worker| worker.is_finished()) {
-                if kept.is_err() || self.options.time.is_some_and(|time| self.started.elapsed() >= time) {
+                halted_ticks += u32::from(halt.load(Relaxed));
+                if TICK * halted_ticks == GRACE {
+                    abandon(self.finish());
+                }
+                if halted_ticks > 0
+                    || kept.is_err()
+                    || self.options.time.is_some_and(|time| self.started.elapsed() >= time)
+                {
                     halt.store(true, Relaxed);
                 } else if published.is_none_or(|at| at.elapsed() >= PUBLISH_EVERY) {
                     kept = self
@@ -250,7 +268,7 @@ impl Campaign<'_> {
 
     /// Makes a queue entry a parent of mutants.
     pub fn adopt(&self, text: &str) {
-        let case = stored_case(text).filter(|_| !text.contains(NOT_COMPILED));
+        let case = stored_case(text).filter(|_| self.options.guided && !text.contains(NOT_COMPILED));
         let Some(mut case) = case else { return };
         let Ok(pipeline) = self.sides[0].0.oracle.compiler.respell(&case.pipeline) else { return };
         case.pipeline = pipeline;

@@ -19,15 +19,13 @@ const PACKED_BATCH: u64 = 600;
 /// Outputs are read back in one batch of this many, up to a limit.
 const REPARSE_EVERY: u64 = 12;
 const REPARSED_OUTPUTS: usize = 64;
-/// Programs up to this size are cheap to run, so they get more arguments.
-const TINY_OPS: usize = 4;
 
 /// The share of a worker's time for triage: at first, when all is new, and afterwards.
 const OPENING: Duration = Duration::from_secs(150);
 const OPENING_TRIAGE_SHARE: f64 = 0.6;
 const TRIAGE_SHARE: f64 = 0.27;
 /// The part of that which may go to failures that look like repeats.
-const SAMPLE_SHARE: f64 = 0.05;
+const SAMPLE_SHARE: f64 = 0.04;
 /// In this last part of a run, new failures would be left untriaged, so those in hand go first.
 const CLOSING_SHARE: f64 = 0.08;
 /// A hang costs as much as this many other cases, and teaches the bias as much.
@@ -273,7 +271,7 @@ impl<'a> Worker<'a> {
             campaign.adopt(&text);
         }
         let result = match judgement.verdict() {
-            Verdict::Ok | Verdict::Unchecked if is_new => Yield::New,
+            Verdict::Ok | Verdict::Unchecked if is_new && campaign.options.guided => Yield::New,
             Verdict::Ok | Verdict::Unchecked => Yield::Nothing,
             verdict
                 if verdict.is_finding()
@@ -336,7 +334,7 @@ impl<'a> Worker<'a> {
                 < if self.clock.is_opening { OPENING_TRIAGE_SHARE } else { TRIAGE_SHARE };
             let may_sample = has_time && !is_closing && share(self.clock.samples) < SAMPLE_SHARE;
             let may_triage = has_time || (is_closing && self.clock.is_opening);
-            if !(may_triage && self.triage_one(false)? || may_sample && self.triage_one(true)?) {
+            if !(may_sample && self.triage_one(true)? || may_triage && self.triage_one(false)?) {
                 return Ok(());
             }
         }
@@ -353,12 +351,21 @@ impl<'a> Worker<'a> {
                 return Err(error);
             }
         };
+        let dbg = format!(
+            "{id:?} {} {} {}",
+            failure.subject.module.as_ref().map_or(0, |m| m.op_count()),
+            failure.symptom.verdict(),
+            failure.subject.case.pipeline
+        );
         let explained = lock(&campaign.backlog).settle(&failure, id.as_deref());
         let mut ledger = lock(&campaign.ledger);
         for (failure, id) in explained.into_iter().chain([(failure, id)]) {
             id.into_iter().for_each(|id| *ledger.hits.entry(id).or_default() += failure.hits);
             failure.file.iter().for_each(|name| campaign.folder.remove_from(Shelf::Pending, name));
         }
+        if std::env::var_os("HFD").is_some() {
+            eprintln!("TRIAGE {:.2} {is_sample} {dbg}", started.elapsed().as_secs_f64());
+        } // HFD
         ledger.triage_seconds += started.elapsed().as_secs_f64();
         self.clock.triage += started.elapsed();
         self.clock.samples += if is_sample { started.elapsed() } else { Duration::ZERO };
@@ -384,10 +391,21 @@ impl<'a> Worker<'a> {
             }
         };
         let Some(stored) = campaign.findings.resolve(&id) else { return Ok(None) };
+        // Inside a named pipeline the guilty pass does not show, so the pipeline stands for it.
+        let named = failure
+            .subject
+            .case
+            .pipeline
+            .passes
+            .iter()
+            .find(|pass| pass.name.starts_with("mlir-to-") && trigger.is_none());
+        let pass = named
+            .filter(|_| failure.symptom.verdict() != Verdict::Hang)
+            .map_or(&stored.pass, |pass| &pass.name);
         lock(&campaign.backlog).learn(
             failure.side,
             &stored.id,
-            &stored.pass,
+            pass,
             &failure.symptom.key(),
             trigger.as_ref(),
         );
@@ -396,7 +414,6 @@ impl<'a> Worker<'a> {
 }
 
 fn judge(oracle: &Oracle, subject: &Subject, outcome: &Outcome, crashes_only: bool) -> Result<Judgement> {
-    let is_tiny = subject.module.as_ref().is_ok_and(|module| module.op_count() <= TINY_OPS);
     Ok(match outcome {
         Outcome::Compiled(_) | Outcome::Exhausted(_) if crashes_only => {
             Judgement::Unchecked("judged for crashes only".into())
@@ -404,6 +421,6 @@ fn judge(oracle: &Oracle, subject: &Subject, outcome: &Outcome, crashes_only: bo
         Outcome::Failed(log) if crashes_only => {
             Judgement::Rejected(heir_fuzz_compiler::first_error(log).into())
         }
-        _ => oracle.judge(subject, outcome, if is_tiny { Effort::CLOSE } else { Effort::QUICK })?,
+        _ => oracle.judge(subject, outcome, Effort::QUICK)?,
     })
 }

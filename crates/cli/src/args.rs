@@ -67,6 +67,14 @@ pub enum Command {
     Report(folders::ReportArgs),
     /// List the compiler's passes, and which of them are catalogued
     Passes(passes::Args),
+    /// Count the bugs of a corpus that a campaign found again
+    #[command(after_help = "Example:\n  heir-fuzz recall heir-fuzz-out corpus/bugs")]
+    Recall(recall::Args),
+    /// Hold the interpreter against mlir-runner; exit 1 on a difference
+    Crosscheck(crosscheck::Args),
+    /// Turn a cargo-fuzz artifact into a case
+    #[command(after_help = "Example:\n  heir-fuzz decode fuzz/artifacts/secret/crash-1a2b -o case.mlir")]
+    Decode(decode::Args),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  heir-fuzz completions bash > ~/.local/share/bash-completion/completions/heir-fuzz"
@@ -81,7 +89,7 @@ pub struct Passes {
     pub passes: Option<Pipeline>,
 }
 
-fn family(name: &str) -> Result<Family, String> {
+pub fn family(name: &str) -> Result<Family, String> {
     let names = Family::ALL.map(Family::name).join(", ");
     Family::ALL.into_iter().find(|family| family.name() == name.trim()).ok_or(format!("choose from {names}"))
 }

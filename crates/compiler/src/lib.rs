@@ -128,6 +128,12 @@ impl Compiler {
         Ok(self.execute(invocation)?.outcome(self.limits))
     }
 
+    /// Runs another tool under this compiler's limits, with `input` on its standard input.
+    pub fn run_tool(&self, tool: &Path, args: &[&str], input: &str) -> Result<Outcome, Error> {
+        let other = Self { path: tool.into(), ..self.clone() };
+        Ok(other.execute(Invocation::new(args.iter().copied(), input.as_bytes()))?.outcome(self.limits))
+    }
+
     /// Reads a program in any form, bytecode included, and prints it in generic or custom form.
     pub fn reprint(&self, program: &[u8], generic: bool, allow_unregistered: bool) -> Result<Outcome, Error> {
         let flags = QUIET

@@ -50,7 +50,8 @@ impl Tracer {
     /// A command for the instrumented copy. The thread that spawns it must then call [`Tracer::follow`].
     pub fn command(&self) -> Command {
         let mut command = Command::new(format!("/proc/self/fd/{}", self.copy.as_raw_fd()));
-        command.arg0(&self.binary);
+        // `follow` waits for the group, to hear from every thread.
+        command.arg0(&self.binary).process_group(0);
         // SAFETY: the hook makes one system call, which is safe between fork and exec.
         unsafe { command.pre_exec(|| trace(libc::PTRACE_TRACEME, 0, 0, 0).map(drop)) };
         command
@@ -64,22 +65,29 @@ impl Tracer {
             // SAFETY: all zeros is a valid rusage.
             let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
             // SAFETY: both pointers are to live locals.
-            match check(unsafe { libc::wait4(pid, &mut status, 0, &mut usage) }.into()) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                other => other?,
-            };
-            if !libc::WIFSTOPPED(status) {
-                return Ok(Exit {
-                    status: ExitStatus::from_raw(status),
-                    peak_memory_kib: usage.ru_maxrss as u64,
-                });
-            }
+            let thread =
+                match check(unsafe { libc::wait4(-pid, &mut status, libc::__WALL, &mut usage) }.into()) {
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                    other => other? as libc::pid_t,
+                };
             let served = match (&attached, libc::WSTOPSIG(status)) {
+                _ if !libc::WIFSTOPPED(status) && thread == pid => {
+                    return Ok(Exit {
+                        status: ExitStatus::from_raw(status),
+                        peak_memory_kib: usage.ru_maxrss as u64,
+                    });
+                }
+                _ if !libc::WIFSTOPPED(status) => continue,
                 (None, libc::SIGTRAP) => self.attach(pid).map(|state| attached = Some(state)).map(|()| 0),
-                (Some((memory, slide)), libc::SIGTRAP) => self.step_over(pid, memory, *slide, &mut on_hit),
+                // A new thread stops once, and so does the one that made it.
+                (_, libc::SIGSTOP) => Ok(0),
+                _ if status >> 16 != 0 => Ok(0),
+                (Some((memory, slide)), libc::SIGTRAP) => self.step_over(thread, memory, *slide, &mut on_hit),
                 (_, signal) => Ok(signal),
             };
-            if served.and_then(|signal| trace(libc::PTRACE_CONT, pid, 0, signal as usize)).is_err() {
+            let resumed = served.and_then(|signal| trace(libc::PTRACE_CONT, thread, 0, signal as usize));
+            // A thread that is gone was ended by another, and the process with it.
+            if resumed.is_err_and(|error| error.raw_os_error() != Some(libc::ESRCH)) {
                 // SAFETY: the process is our own child, not yet reaped.
                 unsafe { libc::kill(pid, libc::SIGKILL) };
             }
@@ -88,7 +96,12 @@ impl Tracer {
 
     /// The memory of a process stopped at its exec, and how far it was moved from its link-time address.
     fn attach(&self, pid: libc::pid_t) -> io::Result<(File, u64)> {
-        trace(libc::PTRACE_SETOPTIONS, pid, 0, libc::PTRACE_O_EXITKILL as usize)?;
+        trace(
+            libc::PTRACE_SETOPTIONS,
+            pid,
+            0,
+            (libc::PTRACE_O_EXITKILL | libc::PTRACE_O_TRACECLONE) as usize,
+        )?;
         let auxv = fs::read(format!("/proc/{pid}/auxv"))?;
         let words: Vec<u64> = auxv.as_chunks().0.iter().map(|word| u64::from_ne_bytes(*word)).collect();
         let entry = words

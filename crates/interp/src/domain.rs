@@ -35,6 +35,9 @@ impl Domain {
 
     pub(crate) fn admit(&self, datum: &Datum, element: &Type) -> Run<()> {
         match (datum, &self.max_magnitude, self.max_float) {
+            _ if self.widen_with_headroom && element.width() == Some(1) => {
+                Err(Stop::OutOfDomain("a boolean has no bit below its top one"))
+            }
             (_, None, None) => Ok(()),
             (Datum::Int(value), Some(limit), _) if element.width().is_some() && bits::abs(value) > *limit => {
                 Err(Stop::OutOfDomain("an integer is larger than half the plaintext modulus"))
@@ -91,6 +94,20 @@ impl<'p> Machine<'p> {
         }
         let result = Datum::Float(value);
         self.rules.domain.admit(&result, ty).map(|()| result)
+    }
+
+    /// Under approximation a comparison becomes a polynomial near a step, which is right nowhere in particular.
+    pub(crate) fn admit_comparison(&self, operand: &Type) -> Run<()> {
+        match self.rules.domain.approximates && !operand.is_index() {
+            true => Err(Stop::OutOfDomain("a comparison is approximated")),
+            false => Ok(()),
+        }
+    }
+
+    /// In a run with jitter, moves a value by the rounding errors of intermediate results of this size.
+    pub(crate) fn blurred(&mut self, value: f64, size: f64, ty: &Type) -> Run<f64> {
+        let error = size * epsilon(ty.float_kind().required()?);
+        Ok(value + self.rules.jitter.as_mut().map_or(0.0, |jitter| jitter.sign() * error))
     }
 
     /// The result of an op that HEIR may replace by a polynomial in `x`.

@@ -12,6 +12,14 @@ pub enum Number {
 }
 
 impl Number {
+    /// The integer as an element of this type: a float, or wrapped to the width.
+    pub fn of(value: impl Into<Int>, ty: &Type) -> Self {
+        match ty.float_kind() {
+            Some(kind) => Self::Float(kind.round(value.into().to_f64().value())),
+            None => Self::Int(bits::signed(&value.into(), ty.width().unwrap_or(64))),
+        }
+    }
+
     pub fn to_f64(&self) -> f64 {
         match self {
             Self::Int(value) => value.to_f64().value(),
@@ -114,7 +122,11 @@ impl Display for Polynomial {
                 write!(
                     f,
                     "#polynomial<typed_{name}_polynomial <{}",
-                    if self.terms.is_empty() { "0" } else { "" }
+                    match (self.terms.is_empty(), kind) {
+                        (false, _) => "",
+                        (true, PolynomialKind::Int) => "0",
+                        (true, _) => "0.0",
+                    }
                 )?;
                 write_terms(f, terms)?;
             }
@@ -193,7 +205,13 @@ impl Attr {
 
     /// The text of a string, symbol or opaque attribute.
     pub fn as_str(&self) -> Option<&str> {
-        if let Self::Str(text) | Self::Symbol(text) | Self::Opaque(text) = self { Some(text) } else { None }
+        match self {
+            Self::Str(text) | Self::Opaque(text) => Some(text),
+            Self::Symbol(text) => {
+                Some(text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text))
+            }
+            _ => None,
+        }
     }
 
     pub fn as_type(&self) -> Option<&Type> {

@@ -27,6 +27,21 @@ impl Module {
         counts
     }
 
+    /// For each of [`Module::ops`], whether it is in the body of a named linalg op. The name fixes that body.
+    pub fn fixed_bodies(&self) -> Vec<bool> {
+        fn mark(op: &Op, is_fixed: bool, marks: &mut Vec<bool>) {
+            let is_fixed =
+                is_fixed || (op.dialect() == "linalg" && !matches!(op.mnemonic(), "generic" | "map"));
+            for inner in op.blocks().flat_map(|block| &block.ops) {
+                marks.push(is_fixed);
+                mark(inner, is_fixed, marks);
+            }
+        }
+        let mut marks = Vec::new();
+        mark(&self.root, false, &mut marks);
+        marks
+    }
+
     /// Removes ops that have no effect and whose results nothing uses.
     pub fn remove_dead_ops(&mut self) {
         fn sweep(block: &mut Block, uses: &mut [u32], types: &[Type]) {

@@ -90,6 +90,11 @@ pub fn row(name: &str) -> Option<&'static Row> {
     CATALOGUE.iter().find(|row| row.name == name)
 }
 
+/// Whether a pass takes many times as long as most: a whole pipeline, or one that calls a solver.
+pub fn is_slow(name: &str) -> bool {
+    ["mlir-to-", "torch-", "yosys-", "ilp-", "layout-"].iter().any(|prefix| name.starts_with(prefix))
+}
+
 const RLWE_OPTIONS: &[&str] = &[
     "unroll-fhe-kernel-loops=true|true|false",
     "enable-split-preprocessing=true|false",
@@ -99,7 +104,7 @@ const RLWE_OPTIONS: &[&str] = &[
     "codegen-strategy=never-fold|fold-when-possible",
     "encryption-technique-extended=true",
 ];
-const MGMT_OPTIONS: &[&str] = &["after-mul=true", "before-mul-include-first-mul=true", "level-budget=2|5|40"];
+const MGMT_OPTIONS: &[&str] = &["after-mul=true", "level-budget=2|5|40"];
 
 #[rustfmt::skip]
 pub static CATALOGUE: &[Row] = &[

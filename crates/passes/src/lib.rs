@@ -4,6 +4,6 @@ mod catalogue;
 mod contract;
 mod need;
 
-pub use catalogue::{CATALOGUE, Meaning, Row, row};
+pub use catalogue::{CATALOGUE, Meaning, Row, is_slow, row};
 pub use contract::Contract;
 pub use need::{Need, unmet_needs};

@@ -83,7 +83,10 @@ fn happened(finding: &Finding) -> String {
     let call = format!("function:  @{}\narguments: {}", mismatch.function, mismatch.arguments);
     let judge = match &finding.confirmed_by {
         Some(runner) => {
-            format!("The wrong values were confirmed by running the output with {}.", escaped(runner))
+            format!(
+                "The wrong values were confirmed by lowering the output and running it with {}.",
+                escaped(runner)
+            )
         }
         None => "The values are those of heir-fuzz's reference interpreter.".into(),
     };
@@ -110,6 +113,12 @@ pub fn report(record: &Record) -> String {
     ];
     if finding.ignores_preconditions {
         sections.push("The passes were drawn with no regard for what they need, so a diagnostic may be all that is missing.\n".into());
+    }
+    if let Some(source) = &finding.source {
+        sections.push(format!(
+            "## From source\n\nEarlier passes make the reproducer from this case, which fails too:\n\n{}",
+            fenced("mlir", source)
+        ));
     }
     if !finding.diff.is_empty() {
         sections.push(format!("## IR across the pass\n\n{}", fenced("diff", &finding.diff)));

@@ -8,9 +8,9 @@ pub fn is_prime(n: &Int) -> bool {
     u128::try_from(n).is_ok_and(|n| nt_funcs::is_prime(&n, None).probably())
 }
 
-/// The largest prime at most `limit` that is 1 modulo `step`.
+/// The largest prime at most `limit`, and below 2^128, that is 1 modulo `step`.
 pub fn prime_at_most(limit: &Int, step: u64) -> Option<Int> {
-    let step = Int::from(step);
+    let (limit, step) = (&limit.clone().min(u128::MAX.into()), Int::from(step));
     let first = limit - (limit - Int::ONE) % &step;
     std::iter::successors(Some(first), |n| Some(n - &step)).take_while(|n| *n > Int::ONE).find(is_prime)
 }

@@ -4,15 +4,22 @@ use crate::blame::{Blame, UNKNOWN_PASS, blame};
 use crate::investigate::Minimal;
 use crate::shape::{main_ops, oddities};
 use crate::{FORMAT, Finding, Record, Status, Triager};
-use heir_fuzz_case::Case;
+use heir_fuzz_case::{Case, Pass};
 use heir_fuzz_compiler::{Error, Outcome};
 use heir_fuzz_ir::Module;
-use heir_fuzz_oracle::{Class, Effort, Subject, Symptom, Verdict};
+use heir_fuzz_oracle::{Class, Effort, Mismatch, Native, RUNNER, Subject, Symptom, Verdict, is_upstream};
 
 /// Runs of plain heir-opt that must all fail. Memory errors come and go with the layout of the heap.
 const REPLAYS: usize = 5;
 const MAX_DIFF_LINES: usize = 120;
 const MAX_MESSAGE: usize = 90;
+/// What a program may have in it, and the passes that take that to upstream dialects.
+const LOWERINGS: [(&str, &str); 4] = [
+    ("secret", "secret-forget-secrets"),
+    ("tensor_ext.", "tensor-ext-to-tensor"),
+    ("!polynomial.", "attach-ntt-roots polynomial-to-mod-arith"),
+    ("!mod_arith.", "rns-lower-convert-basis mod-arith-to-arith"),
+];
 
 pub fn unified_diff(before: &str, after: &str, names: [&str; 2]) -> String {
     let diff = similar::TextDiff::from_lines(before, after);
@@ -121,17 +128,45 @@ impl Triager {
         Ok(unified_diff(&before, &after, [&format!("before --{}", stage.pass.name), "after"]))
     }
 
+    /// The tool that gets the wrong values from machine code too, if it is installed and does.
+    fn second_judge(&self, subject: &Subject, mismatch: &Mismatch) -> Result<Option<String>, Error> {
+        let (compiler, mut case) = (&self.oracle.compiler, subject.case.clone());
+        let Some(native) = Native::find().filter(|_| mismatch.class == Class::Differs) else {
+            return Ok(None);
+        };
+        let lowerings = LOWERINGS.iter().filter(|(sign, _)| subject.case.program.contains(sign));
+        let lowerings = lowerings
+            .flat_map(|entry| entry.1.split(' '))
+            .filter_map(|name| compiler.respell_pass(&Pass::new(name, "")).ok());
+        case.pipeline.passes.extend(lowerings);
+        let Outcome::Compiled(text) = compiler.compile(&case)? else { return Ok(None) };
+        let Some(output) = heir_fuzz_ir::parse(&text).ok().filter(is_upstream) else { return Ok(None) };
+        Ok(native.confirms(compiler, &output, mismatch)?.then(|| RUNNER.into()))
+    }
+
     /// `None` if the candidate does not show the symptom every time.
     pub(crate) fn describe(
         &self,
         minimal: &Minimal,
         candidate: &Subject,
         original: &Subject,
-        symptom: &Symptom,
     ) -> Result<Option<Record>, Error> {
-        let Some((case, symptom)) = self.presentable(candidate, symptom)? else { return Ok(None) };
+        let Some((case, symptom)) = self.presentable(candidate, &minimal.symptom)? else { return Ok(None) };
         let (compiler, module) = (&self.oracle.compiler, candidate.module.as_ref().ok());
         let mismatch = if let Symptom::Wrong(mismatch) = &symptom { Some(mismatch.clone()) } else { None };
+        let readable = |source: &Case| {
+            Ok::<_, Error>(
+                self.custom_form(source)?
+                    .map_or_else(|| source.clone(), |program| Case { program, ..source.clone() })
+                    .to_string(),
+            )
+        };
+        let source = minimal
+            .source
+            .as_ref()
+            .filter(|source| source.pipeline != case.pipeline)
+            .map(readable)
+            .transpose()?;
         let finding = Finding {
             format: FORMAT,
             id: minimal.id.clone(),
@@ -154,11 +189,14 @@ impl Triager {
                 other => other.summary(),
             },
             diff: self.diff(candidate, &symptom)?,
+            confirmed_by: mismatch
+                .as_ref()
+                .map_or(Ok(None), |mismatch| self.second_judge(candidate, mismatch))?,
             mismatch,
             trigger: minimal.trigger.clone(),
+            source,
             ignores_preconditions: false,
             absent_in: self.rival.as_ref().map(|rival| rival.compiler.name()),
-            confirmed_by: None,
         };
         Ok(Some(Record { finding, repro: case.to_string(), original: original.case.to_string() }))
     }

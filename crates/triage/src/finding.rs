@@ -64,6 +64,9 @@ pub struct Finding {
     /// The IR across the guilty pass, as a unified diff.
     #[serde(default)]
     pub diff: String,
+    /// The reduced case that earlier passes made the reproducer from, as a lit file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
     /// What lets a campaign recognise a repeat of a wrong result without reducing it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trigger: Option<Trigger>,
@@ -86,8 +89,11 @@ pub struct Record {
     pub original: String,
 }
 
-/// Passes that differ only in their scheme share their code, and so their bugs.
+/// Passes that differ only in their scheme, or that only run the folders, share their code and so their bugs.
 pub fn pass_family(pass: &str) -> &str {
+    if matches!(pass, "sccp" | "apply-folders") {
+        return "canonicalize";
+    }
     ["-bgv", "-bfv", "-ckks"].iter().find_map(|scheme| pass.strip_suffix(scheme)).unwrap_or(pass)
 }
 

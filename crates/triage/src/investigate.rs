@@ -20,8 +20,10 @@ pub struct Triager {
     pub oracle: Oracle,
     /// A compiler that must not show the bug.
     pub rival: Option<Oracle>,
-    /// The most variants that one reduction compiles.
+    /// See [`Reducer::max_trials`].
     pub max_trials: usize,
+    /// The longest that one reduction may take.
+    pub max_time: Duration,
 }
 
 pub enum Triaged {
@@ -45,8 +47,15 @@ pub(crate) struct Minimal {
     pub pass: String,
     /// Reproducers, best first.
     pub candidates: Vec<Subject>,
+    /// What they show. Later passes can change which op a poison comes from.
+    pub symptom: Symptom,
+    /// The reduced program that the passes made the first candidate from, where that is the easier to read.
+    pub source: Option<Case>,
     pub trigger: Option<Trigger>,
 }
+
+/// The IR before a pass with that one pass, and what it shows.
+type Isolated = (Subject, Symptom);
 
 /// Whether analyses have left their results in the IR.
 pub fn is_annotated(program: &str) -> bool {
@@ -57,7 +66,7 @@ pub fn is_annotated(program: &str) -> bool {
 
 impl Triager {
     pub fn new(oracle: Oracle) -> Self {
-        Self { oracle, rival: None, max_trials: 20_000 }
+        Self { oracle, rival: None, max_trials: 40_000, max_time: Duration::MAX }
     }
 
     /// The symptom with this key, if the case shows it alone.
@@ -68,7 +77,10 @@ impl Triager {
         key: &str,
     ) -> Result<Option<Symptom>, Error> {
         let judgement = match verdict {
-            Verdict::WrongResult | Verdict::Reparse => self.oracle.check(subject)?,
+            Verdict::Reparse => self.oracle.check(subject)?,
+            Verdict::WrongResult => {
+                self.oracle.judge(subject, &self.oracle.compiler.compile(&subject.case)?, Effort::THOROUGH)?
+            }
             _ => self.oracle.judge(subject, &self.oracle.compiler.compile(&subject.case)?, Effort::NONE)?,
         };
         Ok(judgement.showing(key).cloned())
@@ -76,8 +88,7 @@ impl Triager {
 
     /// Whether the case shows the symptom alone, and the rival shows no bug.
     pub fn shows(&self, subject: &Subject, symptom: &Symptom) -> Result<bool, Error> {
-        Ok(self.showing(subject, symptom.verdict(), &symptom.key())?.is_some()
-            && self.rival.as_ref().map_or(Ok(true), |rival| is_spared(rival, subject))?)
+        Ok(self.showing(subject, symptom.verdict(), &symptom.key())?.is_some() && self.is_spared(subject)?)
     }
 
     /// This triager with no patience for hangs, if that is the symptom.
@@ -103,7 +114,7 @@ impl Triager {
             return Ok(Triaged::Repeat { id: minimal.id, trigger: minimal.trigger });
         }
         for candidate in &minimal.candidates {
-            if let Some(record) = self.describe(&minimal, candidate, subject, symptom)? {
+            if let Some(record) = self.describe(&minimal, candidate, subject)? {
                 return Ok(Triaged::New(Box::new(record)));
             }
             // A slow compilation is no flaky hang, and each look at it costs the full limit.
@@ -121,10 +132,9 @@ impl Triager {
         symptom: &Symptom,
         on_progress: &dyn Fn(&Case),
     ) -> Result<Option<(Case, usize)>, Error> {
-        for candidate in
-            self.suited_to(symptom).minimise(subject, symptom, &|_| false, on_progress)?.candidates
-        {
-            if let Some((case, _)) = self.presentable(&candidate, symptom)? {
+        let minimal = self.suited_to(symptom).minimise(subject, symptom, &|_| false, on_progress)?;
+        for candidate in minimal.candidates {
+            if let Some((case, _)) = self.presentable(&candidate, &minimal.symptom)? {
                 return Ok(Some((case, candidate.module.map_or(0, |module| module.op_count()))));
             }
         }
@@ -137,6 +147,7 @@ impl Triager {
             rival: self.rival.as_ref(),
             scope,
             max_trials: self.max_trials,
+            max_time: self.max_time,
             on_progress,
         }
     }
@@ -149,55 +160,102 @@ impl Triager {
         is_known: &dyn Fn(&str) -> bool,
         on_progress: &dyn Fn(&Case),
     ) -> Result<Minimal, Error> {
-        let reduce = |subject: &Subject| {
-            let scope = if is_annotated(&subject.case.program) { Scope::Outline } else { Scope::Everything };
-            self.reducer(scope, on_progress).reduce(subject, symptom)
-        };
-        let reduce_source =
-            |subject: &Subject| self.reducer(Scope::Everything, on_progress).reduce(subject, symptom);
-        if let Symptom::Wrong(_) = symptom {
-            let small = reduce_source(subject)?;
-            let (pass, isolated) = self.locate(&small, symptom)?;
-            let isolated = isolated
-                .map(|isolated| if isolated.case == small.case { Ok(isolated) } else { reduce(&isolated) })
-                .transpose()?;
-            let telling =
-                isolated.as_ref().filter(|isolated| !is_annotated(&isolated.case.program)).unwrap_or(&small);
-            let parts = telling.module.as_ref().map(shape).unwrap_or_default();
-            let id = bucket_id(symptom.verdict(), &pass, &format!("{} {parts:?}", symptom.key()));
-            let trigger = small
-                .module
-                .as_ref()
-                .ok()
-                .map(|module| Trigger::of(&symptom.key(), &small.case.pipeline, module));
-            return Ok(Minimal {
-                id,
-                pass,
-                candidates: isolated.into_iter().chain([small, subject.clone()]).collect(),
-                trigger,
-            });
+        if symptom.verdict() == Verdict::WrongResult {
+            return self.minimise_wrong_result(subject, symptom, on_progress);
         }
         let (pass, isolated) = self.locate(subject, symptom)?;
-        let id = bucket_id(symptom.verdict(), &pass, &symptom.key());
-        let mut candidates = Vec::new();
+        let (id, isolated) =
+            (bucket_id(symptom.verdict(), &pass, &symptom.key()), isolated.map(|isolated| isolated.0));
+        let (mut candidates, mut source) = (Vec::new(), None);
         match &isolated {
             _ if is_known(&id) => {}
-            Some(isolated) if !is_annotated(&isolated.case.program) => candidates.push(reduce(isolated)?),
+            Some(isolated) if !is_annotated(&isolated.case.program) => {
+                candidates.push(self.reduce_stage(isolated, symptom, on_progress)?)
+            }
             _ => {
                 // Annotated IR cannot be cut down, so the source is, and the passes annotate it anew.
-                let small = reduce_source(subject)?;
+                let small = self.reducer(Scope::Everything, on_progress).reduce(subject, symptom)?;
                 let (same, again) = self.locate(&small, symptom)?;
                 if same == pass {
-                    candidates.extend(again.as_ref().map(reduce).transpose()?.into_iter().chain([small]));
+                    candidates.extend(
+                        again.map(|again| self.reduce_stage(&again.0, symptom, on_progress)).transpose()?,
+                    );
+                    source = Some(small.case.clone());
+                    candidates.push(small);
                 }
             }
         }
         candidates.extend(isolated.into_iter().chain([subject.clone()]));
-        Ok(Minimal { id, pass, candidates, trigger: None })
+        Ok(Minimal { id, pass, candidates, symptom: symptom.clone(), trigger: None, source })
+    }
+
+    /// Reduces IR that a pass may have written.
+    fn reduce_stage(
+        &self,
+        subject: &Subject,
+        symptom: &Symptom,
+        on_progress: &dyn Fn(&Case),
+    ) -> Result<Subject, Error> {
+        let scope = if is_annotated(&subject.case.program) { Scope::Outline } else { Scope::Everything };
+        self.reducer(scope, on_progress).reduce(subject, symptom)
+    }
+
+    /// The bucket of a wrong result shows only once it is reduced.
+    fn minimise_wrong_result(
+        &self,
+        subject: &Subject,
+        symptom: &Symptom,
+        on_progress: &dyn Fn(&Case),
+    ) -> Result<Minimal, Error> {
+        let small = self.reducer(Scope::Everything, on_progress).reduce(subject, symptom)?;
+        let symptom = &self.shown_like(&small, symptom)?.unwrap_or_else(|| symptom.clone());
+        let trigger = small
+            .module
+            .as_ref()
+            .ok()
+            .map(|module| Trigger::of(&symptom.key(), &small.case.pipeline, module));
+        let (pass, isolated) = self.locate(&small, symptom)?;
+        let (symptom, mut candidates) = match isolated {
+            Some((isolated, shown)) if isolated.case != small.case => {
+                (shown.clone(), vec![self.reduce_stage(&isolated, &shown, on_progress)?])
+            }
+            _ => (symptom.clone(), Vec::new()),
+        };
+        let stage = candidates.first().unwrap_or(&small);
+        // Once there are client helpers or ciphertexts, most ops are the compiler's own.
+        let telling = if ["__encrypt__", "!lwe."].iter().any(|sign| stage.case.program.contains(sign)) {
+            &small
+        } else {
+            stage
+        };
+        let is_laid_out = is_annotated(&stage.case.program) || pass.contains("ciphertext");
+        let parts = telling.module.as_ref().map(|module| shape(module, is_laid_out)).unwrap_or_default();
+        let source = (candidates.first().is_some_and(|stage| is_annotated(&stage.case.program)))
+            .then(|| small.case.clone());
+        let id = bucket_id(symptom.verdict(), &pass, &format!("{} {parts:?}", symptom.key()));
+        candidates.extend([small, subject.clone()]);
+        Ok(Minimal { id, pass, candidates, symptom, trigger, source })
+    }
+
+    /// The symptom as a case shows it. For a wrong result, another one of its class will do.
+    fn shown_like(&self, subject: &Subject, symptom: &Symptom) -> Result<Option<Symptom>, Error> {
+        let Symptom::Wrong(mismatch) = symptom else {
+            return Ok(self.shows(subject, symptom)?.then(|| symptom.clone()));
+        };
+        let judgement =
+            self.oracle.judge(subject, &self.oracle.compiler.compile(&subject.case)?, Effort::THOROUGH)?;
+        let of_class =
+            |other: &&Symptom| matches!(other, Symptom::Wrong(other) if other.class == mismatch.class);
+        let shown = judgement.showing(&symptom.key()).or(judgement.symptoms().iter().find(of_class));
+        Ok(if shown.is_some() && self.is_spared(subject)? { shown.cloned() } else { None })
+    }
+
+    fn is_spared(&self, subject: &Subject) -> Result<bool, Error> {
+        self.rival.as_ref().map_or(Ok(true), |rival| is_spared(rival, subject))
     }
 
     /// The guilty pass, and the IR before it with that one pass, if that fails in the same way.
-    fn locate(&self, subject: &Subject, symptom: &Symptom) -> Result<(String, Option<Subject>), Error> {
+    fn locate(&self, subject: &Subject, symptom: &Symptom) -> Result<(String, Option<Isolated>), Error> {
         let pipeline = &subject.case.pipeline;
         let alone = |passes: &[Pass], program: &str| {
             let parsed =
@@ -208,7 +266,11 @@ impl Triager {
             && let Outcome::Compiled(output) = self.oracle.compiler.compile(&subject.case)?
         {
             // The fault is in the printer or the parser, whichever pass made the op.
-            return Ok((UNKNOWN_PASS.into(), Some(alone(&[], &output))));
+            let isolated = alone(&[], &output);
+            return Ok((
+                UNKNOWN_PASS.into(),
+                self.shown_like(&isolated, symptom)?.map(|shown| (isolated, shown)),
+            ));
         }
         let Blame(Some(stage)) = blame(&self.oracle, subject, symptom)? else {
             return Ok((UNKNOWN_PASS.into(), None));
@@ -220,8 +282,14 @@ impl Triager {
         passes.dedup();
         for pass in passes.iter().filter(|pass| self.oracle.compiler.respell_pass(pass).is_ok()) {
             let isolated = alone(std::slice::from_ref(pass), &stage.before);
-            if self.shows(&isolated, symptom)? {
-                return Ok((pass.name.clone(), Some(isolated)));
+            // The canonicalizer may have a wrong result of its own on this IR, so it must have the very same one.
+            let is_same = |shown: &Symptom| {
+                pass.name == stage.pass.name
+                    || symptom.verdict() != Verdict::WrongResult
+                    || shown.summary() == symptom.summary()
+            };
+            if let Some(shown) = self.shown_like(&isolated, symptom)?.filter(is_same) {
+                return Ok((pass.name.clone(), Some((isolated, shown))));
             }
         }
         Ok((stage.pass.name, None))

@@ -63,6 +63,14 @@ impl Known {
             .collect())
     }
 
+    /// Whether the finding is the bug of any of these cases.
+    pub fn any_covers(all: &[Self], triager: &Triager, finding: &Finding) -> Result<bool, Error> {
+        if all.iter().any(|known| known.is_stored_as(&finding.id)) {
+            return Ok(true);
+        }
+        all.iter().try_fold(false, |covered, known| Ok(covered || known.covers(triager, finding)?))
+    }
+
     /// Whether the finding is the bug of this case.
     pub fn covers(&self, triager: &Triager, finding: &Finding) -> Result<bool, Error> {
         if self.is_stored_as(&finding.id) {

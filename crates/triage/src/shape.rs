@@ -15,10 +15,13 @@ fn is_plumbing(op: &Op) -> bool {
         "secret.generic",
         "secret.conceal",
         "memref.alloc",
+        "memref.alloca",
     ];
     op.dialect() == "arith"
         || op.is_constant()
         || op.name == "affine.apply"
+        || op.name.ends_with("_layout")
+        || op.dialect() == "mgmt"
         || carriers.contains(&op.name.as_str())
 }
 
@@ -71,8 +74,9 @@ pub(crate) fn main_ops(module: &Module) -> Vec<&str> {
 /// One name for ops between which a reduction may end either way.
 fn kind(name: &str) -> &str {
     match name {
-        "affine.load" | "memref.load" => "load",
-        "affine.store" | "memref.store" => "store",
+        "affine.load" | "affine.store" | "memref.load" | "memref.store" | "memref.copy"
+        | "memref.subview" => "memory access",
+        "mod_arith.lift" | "mod_arith.reduce" => "reduction",
         "affine.for" | "scf.for" => "loop",
         "affine.if" | "scf.if" => "conditional",
         _ if name.starts_with("math") => "elementary function",
@@ -81,9 +85,10 @@ fn kind(name: &str) -> &str {
 }
 
 /// The part of a wrong result's identity that comes from its reduced program.
-pub(crate) fn shape(module: &Module) -> BTreeSet<String> {
+pub(crate) fn shape(module: &Module, is_laid_out: bool) -> BTreeSet<String> {
     let ops = main_ops(module).into_iter().map(kind).map(String::from);
-    ops.chain(oddities(module).into_iter().map(String::from)).collect()
+    // Under layouts, which sizes go wrong is a matter of the slot count.
+    ops.chain(oddities(module).into_iter().filter(|_| !is_laid_out).map(String::from)).collect()
 }
 
 /// The passes and the ops that a reduced case needed in order to go wrong.

@@ -113,10 +113,11 @@ fn mod_switch(b: &mut Builder, ty: &Type) -> Option<Value> {
         |other: &&Type| other.is_rns() && product(other) == whole && other.limbs()[0].width() <= Some(width);
     let from = match b.palette.scalars.iter().find(splits).cloned() {
         _ if to.is_rns() => {
-            let wide = b.dice.pick(&[width, 2 * width, width.max(64)]);
+            // The verifier multiplies the moduli at the width of the operand.
+            let wide = b.dice.pick(&[width, 2 * width, width.max(64)]).max(bits::length(&whole) + 1);
             let modulus =
                 if b.dice.chance(0.5) { whole } else { whole.min(b.dice.pick(&[45, 7, 1000]).into()) };
-            Type::mod_arith(modulus.min(bits::signed_max(wide)), wide)
+            Type::mod_arith(modulus, wide)
         }
         Some(basis) if b.dice.chance(0.8) => basis,
         _ => {

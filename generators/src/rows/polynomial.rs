@@ -161,7 +161,10 @@ fn transform(b: &mut Builder, ty: &Type) -> Option<Value> {
 pub(crate) fn constant(b: &mut Builder, ty: &Type) -> Option<Value> {
     let (ring, limbs) = (ty.ring()?, ty.ring()?.coefficient.limbs());
     let degree = ring.degree().filter(|degree| *degree <= 64)?;
-    let literal = if ring.coefficient.is_rns() && b.quirk("rns_polynomial literal", 0.25) {
+    let literal = if ring.coefficient.is_rns()
+        && implicit_roots(ring).is_some()
+        && b.quirk("rns_polynomial literal", 0.25)
+    {
         let elements =
             limbs.iter().flat_map(|limb| (0..degree).map(|_| b.number(limb)).collect::<Vec<_>>()).collect();
         let shape = Type::tensor(&[limbs.len() as i64, degree as i64], &Type::int(limbs[0].width()?));

@@ -82,7 +82,7 @@ pub(super) fn shift(b: &mut Builder, length: i64) -> Value {
 }
 
 fn rotate_and_reduce(b: &mut Builder, ty: &Type) -> Option<Value> {
-    let shape = ty.shape()?;
+    let shape = ty.shape().filter(|shape| shape.iter().rev().skip(1).all(|size| *size == 1))?;
     let length = *shape.last()?;
     let (period, steps) = (b.dice.between(1, length / 2), b.dice.between(1, length));
     let mut operands = vec![b.value(ty)];

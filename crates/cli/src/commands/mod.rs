@@ -2,11 +2,14 @@
 
 pub mod bisect;
 pub mod check;
+pub mod crosscheck;
+pub mod decode;
 pub mod eval;
 pub mod folders;
 pub mod generate;
 pub mod keep;
 pub mod passes;
+pub mod recall;
 pub mod reduce;
 pub mod regress;
 pub mod run;
@@ -35,6 +38,9 @@ pub fn dispatch(command: Command) -> Result<Exit> {
         Command::Merge(args) => folders::merge(args),
         Command::Report(args) => folders::report(args),
         Command::Passes(args) => passes::run(args),
+        Command::Recall(args) => recall::run(args),
+        Command::Crosscheck(args) => crosscheck::run(args),
+        Command::Decode(args) => decode::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "heir-fuzz", &mut script);

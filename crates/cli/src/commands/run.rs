@@ -3,18 +3,19 @@
 use crate::Exit;
 use crate::args::Selection;
 use crate::target::{Target, duration};
-use crate::terminal::{Screen, counts, findings_table, note, say};
+use crate::terminal::{Screen, complain, counts, findings_table, note, say};
 use anyhow::Result;
-use heir_fuzz_campaign::{Options, known_bugs};
+use heir_fuzz_campaign::{Finished, Options, Published, known_bugs};
 use heir_fuzz_store::Shard;
 use heir_fuzz_triage::Triager;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// A campaign has other failures waiting, so one reduction may not take as long as in `reduce`.
-const MAX_TRIALS: usize = 1500;
+const MAX_TRIALS: usize = 2000;
+const MAX_REDUCTION_TIME: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,6 +51,9 @@ pub struct Args {
     /// Draw cases without feedback from coverage
     #[arg(long)]
     no_coverage: bool,
+    /// Count blocks and keep the queue, but let neither steer the cases; for measuring what guidance gains
+    #[arg(long, conflicts_with = "no_coverage")]
+    unguided: bool,
     /// Print one JSON line for each finding, then the summary
     #[arg(long)]
     json: bool,
@@ -79,21 +83,33 @@ pub fn run(args: Args) -> Result<Exit> {
         selection: args.selection.into(),
         known,
         coverage: !args.no_coverage,
+        guided: !args.unguided,
     };
-    let triager = Triager { rival, max_trials: MAX_TRIALS, ..Triager::new(oracle) };
-    let finished = heir_fuzz_campaign::run(&triager, &options, &Screen::new())?;
-    let (records, out) = (&finished.published.records, options.out.display());
-    if args.json {
+    let triager = Triager {
+        rival,
+        max_trials: MAX_TRIALS,
+        max_time: options.time.map_or(Duration::MAX, |_| MAX_REDUCTION_TIME),
+        ..Triager::new(oracle)
+    };
+    let conclude = |finished: Result<Finished>| {
+        let finished = finished?;
+        print_results(&finished, &options.out, args.json)?;
+        Ok(if is_gate && !finished.fresh.is_empty() { Exit::Gate } else { Exit::Done })
+    };
+    let abandon =
+        |finished| std::process::exit(conclude(finished).unwrap_or_else(|error| complain(&error)) as i32);
+    let finished = heir_fuzz_campaign::run(&triager, &options, &Screen::new(), &abandon);
+    conclude(finished)
+}
+
+fn print_results(finished: &Finished, out: &Path, as_json: bool) -> Result<()> {
+    let (Published { records, summary }, out) = (&finished.published, out.display());
+    if as_json {
         records.iter().try_for_each(|record| serde_json::to_string(&record.finding).map(say))?;
-        say(serde_json::to_string(&finished.published.summary)?);
+        say(serde_json::to_string(summary)?);
     } else {
         findings_table(records);
-        say(format!(
-            "\n{} with seed {}, {}",
-            triager.oracle.compiler.name(),
-            finished.seed,
-            counts(&finished.progress)
-        ));
+        say(format!("\n{} with seed {}, {}", summary.compiler, finished.seed, counts(&finished.progress)));
         say(format!(
             "{} new in this run. Reports are in {out}/findings, and the page is {out}/index.html",
             finished.fresh.len()
@@ -105,5 +121,5 @@ pub fn run(args: Args) -> Result<Exit> {
             finished.pending
         ));
     }
-    Ok(if is_gate && !finished.fresh.is_empty() { Exit::Gate } else { Exit::Done })
+    Ok(())
 }

@@ -30,7 +30,8 @@ pub(super) fn rule(name: &str) -> Option<Rule> {
         "shli" => Element(|m, s, x| shift(s, x, |by| overflowing(m, s, x, |a, _| a << by))),
         "shrsi" => Element(|m, s, x| shift(s, x, |by| signed(m, s, x, |a, _| a >> by))),
         "shrui" => Element(|_, s, x| shift(s, x, |by| unsigned(s, x, |a, _| a >> by))),
-        "cmpi" => Element(|_, s, x| {
+        "cmpi" => Element(|m, s, x| {
+            m.admit_comparison(s.input()?)?;
             compare(
                 s.int_attr("predicate")?,
                 at(x, 0)?.int()?,

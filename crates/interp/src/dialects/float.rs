@@ -33,9 +33,10 @@ pub(super) fn arith_rule(name: &str) -> Option<Rule> {
         },
         "fptosi" => |_, s, x| to_integer(s, x, bits::signed),
         "fptoui" => |_, s, x| to_integer(s, x, bits::unsigned),
-        "cmpf" => {
-            |_, s, x| compare(s.int_attr("predicate")?, at(x, 0)?.float()?.partial_cmp(&at(x, 1)?.float()?))
-        }
+        "cmpf" => |m, s, x| {
+            m.admit_comparison(s.input()?)?;
+            compare(s.int_attr("predicate")?, at(x, 0)?.float()?.partial_cmp(&at(x, 1)?.float()?))
+        },
         _ => return None,
     }))
 }
@@ -116,7 +117,8 @@ fn to_integer(step: &Step, x: &[Datum], reading: fn(&Int, u32) -> Int) -> Run<Da
     let (value, width) = (at(x, 0)?.float()?, step.output()?.width().required()?);
     let whole = (value.abs() < 1e38)
         .then(|| Int::from(value as i128))
-        .filter(|whole| reading(whole, width) == *whole);
+        // A signed `i1` cannot hold 1, but every back end gives `true`, and passes count on that.
+        .filter(|whole| reading(whole, width) == *whole || (width == 1 && *whole == Int::ONE));
     Ok(whole.map_or_else(|| step.poison(), |whole| bits::signed(&whole, width).into()))
 }
 

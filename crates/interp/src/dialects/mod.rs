@@ -43,6 +43,16 @@ pub(crate) fn rule(op: &Op) -> Option<Rule> {
         "tensor" => tensor::rule(name),
         "tensor_ext" => tensor_ext::rule(name),
         "mgmt" => Some(IDENTITY),
+        // HEIR's debug ports only watch.
+        "func"
+            if op.results.is_empty()
+                && op
+                    .attr("callee")
+                    .and_then(|callee| callee.as_str())
+                    .is_some_and(|callee| callee.starts_with("__heir_debug")) =>
+        {
+            Some(Rule::Many(|_, _, _| Ok(Vec::new())))
+        }
         "func" if name == "call" => {
             Some(Rule::Many(|m, s, x| m.call(s.attr("callee")?.as_str().required()?, x)))
         }

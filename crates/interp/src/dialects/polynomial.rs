@@ -363,5 +363,13 @@ fn eval_float(
         machine.rounded(basis, ty)?;
         sum += machine.rounded(number.to_f64() * basis, ty)?.float()?;
     }
+    // A compiler may change to powers of x, in which the terms of T_k add up to about (1 + sqrt 2)^k.
+    let growth = (1.0 + std::f64::consts::SQRT_2) * scaled.abs().max(1.0);
+    let size: f64 = literal
+        .terms
+        .iter()
+        .map(|(degree, number)| number.to_f64().abs() * growth.powf(*degree as f64))
+        .sum();
+    let sum = machine.blurred(sum, if literal.kind == PolynomialKind::Chebyshev { size } else { 0.0 }, ty)?;
     machine.rounded(sum, ty)
 }

@@ -33,6 +33,11 @@ pub(super) fn kernel_rule(name: &str) -> Option<Rule> {
                 x.get(1).cloned().map_or_else(|| super::arith::constant(s.attr("diagonals")?), Ok)?;
             linear_transform(m, s, at(x, 0)?, diagonals.tensor()?, s.ints_attr("diagonal_indices")?)
         }),
+        "eval_chebyshev" => Rule::Element(|_, s, x| {
+            let weights: Option<Vec<f64>> =
+                s.attr("coefficients")?.as_array().required()?.iter().map(Attr::as_f64).collect();
+            chebyshev_series(&weights.required()?, at(x, 0)?)
+        }),
         "prepare_linear_transform" => Rule::Whole(|_, s, x| {
             let shifts = s.ints_attr("diagonal_indices")?.iter().copied().map(Datum::index);
             Ok(Datum::Parts(std::iter::once(at(x, 0)?.clone()).chain(shifts).collect()))
@@ -49,6 +54,22 @@ pub(super) fn kernel_rule(name: &str) -> Option<Rule> {
         }),
         _ => return None,
     })
+}
+
+/// At a float, or at each slot of a ciphertext.
+fn chebyshev_series(weights: &[f64], point: &Datum) -> Run<Datum> {
+    match point {
+        Datum::Parts(slots) => {
+            slots.iter().map(|slot| chebyshev_series(weights, slot)).collect::<Run<_>>().map(Datum::Parts)
+        }
+        Datum::Poison(_) => Ok(point.clone()),
+        _ => {
+            let x = point.float()?;
+            let bases =
+                std::iter::successors(Some((1.0, x)), |(last, next)| Some((*next, 2.0 * x * next - last)));
+            Ok(Datum::Float(weights.iter().zip(bases).map(|(weight, basis)| weight * basis.0).sum()))
+        }
+    }
 }
 
 /// Rotates left; a negative shift rotates right.

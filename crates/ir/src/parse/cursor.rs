@@ -76,7 +76,7 @@ impl<'a> Parser<'a> {
     pub(super) fn sigil_name(&mut self) -> &'a str {
         let start = self.at;
         self.at += 1;
-        self.take_while(is_word_char);
+        self.take_while(is_suffix_char);
         &self.text[start..self.at]
     }
 

@@ -26,14 +26,17 @@ pub(super) fn simple_constant(module: &mut Module, ty: &Type, number: i64) -> Op
         TypeKind::ModArith { width, .. } if ty.shape().is_none() => ("mod_arith.constant", Type::int(*width)),
         _ => return None,
     };
-    let number = Number::Int(bits::signed(&number.into(), stored.element().width().unwrap_or(64)));
+    let number = Number::of(number, stored.element());
     let value =
         if ty.is_tensor() { Attr::dense(&stored, vec![number]) } else { Attr::Number(number, stored) };
     Some(Op { results: vec![module.new_value(ty)], ..Op::new(name, []).with("value", value) })
 }
 
 fn simpler_numbers(number: &Number) -> Vec<Number> {
-    let mut simpler: Vec<Number> = [0, 1, 2].map(|small| Number::Int(small.into())).into();
+    let like = |small: u8| {
+        if let Number::Float(_) = number { Number::Float(small.into()) } else { Number::Int(small.into()) }
+    };
+    let mut simpler: Vec<Number> = [0, 1, 2].map(like).into();
     if let Number::Int(value) = number {
         simpler.extend((*value < Int::ZERO).then_some(Number::Int(Int::NEG_ONE)));
         simpler.extend(
@@ -48,14 +51,13 @@ fn simpler_numbers(number: &Number) -> Vec<Number> {
 
 fn simpler_attrs(attr: &Attr) -> Vec<Attr> {
     match attr {
-        Attr::Number(number, ty) => {
-            simpler_numbers(number).into_iter().map(|number| Attr::Number(number, ty.clone())).collect()
-        }
+        Attr::Number(number, ty) => simpler_numbers(number)
+            .into_iter()
+            .map(|number| Attr::Number(super::types::fitted(&number, ty), ty.clone()))
+            .collect(),
         Attr::Dense(dense) => {
-            let is_boolean = dense.ty.element().width().is_some_and(|width| width < 4);
-            let counting = (0..dense.elements.len())
-                .map(|index| Number::Int((index % if is_boolean { 1 } else { 8 }).into()));
-            let splat = |value: i64| vec![Number::Int(value.into())];
+            let counting = (0..dense.elements.len()).map(|index| Number::of(index % 8, dense.ty.element()));
+            let splat = |value: i64| vec![Number::of(value, dense.ty.element())];
             [splat(0), splat(1), counting.collect()].map(|elements| Attr::dense(&dense.ty, elements)).into()
         }
         Attr::Polynomial(literal) => {

@@ -18,6 +18,9 @@ use std::time::{Duration, Instant};
 
 /// A round makes variants with about this many ops in all; in a larger program it visits every few ops.
 const OPS_PER_ROUND: usize = 6000;
+/// What a whole pipeline and a hang count as, in trials.
+const SLOW_TRIALS: usize = 8;
+const HANG_TRIALS: usize = 150;
 const FIRST_BATCH: usize = 6;
 const LARGEST_BATCH: usize = 48;
 
@@ -35,8 +38,9 @@ pub struct Reducer<'a> {
     /// A compiler that must go on not showing a bug.
     pub rival: Option<&'a Oracle>,
     pub scope: Scope,
-    /// The most variants to compile.
+    /// The most work to do, counted in compilations of a single pass. Unlike time, that is the same in every run.
     pub max_trials: usize,
+    pub max_time: Duration,
     /// Told of each smaller case.
     pub on_progress: &'a dyn Fn(&Case),
 }
@@ -49,6 +53,7 @@ struct Goal {
     patience: Duration,
     unmet: Vec<Need>,
     is_defined: bool,
+    started: Instant,
 }
 
 #[derive(Clone)]
@@ -64,7 +69,16 @@ impl Variant {
         let mut cost = 30 * pipeline.passes.len() + 2 * options + 8 * oddities(&module).len();
         module.root.walk(&mut |op| {
             let ports = op.blocks().map(|block| block.args.len()).sum::<usize>() + op.operands.len();
-            cost += ports + if op.is_constant() { 3 } else { 10 };
+            // A sum is the plainest op, so others give way to it.
+            let is_sum = op.mnemonic().starts_with("add");
+            cost += ports
+                + if op.is_constant() {
+                    3
+                } else if is_sum {
+                    10
+                } else {
+                    14
+                };
         });
         Self { subject: Subject::new(module, pipeline), cost }
     }
@@ -99,7 +113,7 @@ impl Reducer<'_> {
         let Ok(module) = &subject.module else { return Ok(subject.clone()) };
         let mut best = Variant::new(module.clone(), subject.case.pipeline.clone());
         let Some(goal) = self.goal(&best.subject, symptom)? else { return Ok(subject.clone()) };
-        let (mut tried, mut fruitless) = (FxHashSet::default(), 0);
+        let (mut tried, mut trials, mut fruitless) = (FxHashSet::default(), 0, 0);
         let fingerprint = |variant: &Variant| {
             BuildHasherDefault::<DefaultHasher>::default().hash_one(&variant.subject.case)
         };
@@ -108,12 +122,12 @@ impl Reducer<'_> {
             variants.retain(|variant| variant.rank() < best.rank() && !tried.contains(&fingerprint(variant)));
             variants.sort_by(|a, b| a.rank().cmp(&b.rank()));
             variants.dedup_by(|a, b| a.subject.case == b.subject.case);
-            variants.truncate(self.max_trials.saturating_sub(tried.len()));
-            let found = self.first_failing(&variants, &goal)?;
+
+            let found = self.first_failing(&variants, &goal, &mut trials)?;
             tried.extend(variants[..found.map_or(variants.len(), |index| index + 1)].iter().map(fingerprint));
             match found {
                 Some(index) => (best, fruitless) = (variants.swap_remove(index), 0),
-                None if fruitless + 1 < stride && tried.len() < self.max_trials => fruitless += 1,
+                None if fruitless + 1 < stride && self.may_go_on(&goal, trials) => fruitless += 1,
                 None => break,
             }
             if fruitless == 0 {
@@ -121,6 +135,10 @@ impl Reducer<'_> {
             }
         }
         Ok(best.subject)
+    }
+
+    fn may_go_on(&self, goal: &Goal, trials: usize) -> bool {
+        trials < self.max_trials && goal.started.elapsed() < self.max_time
     }
 
     /// `None` if the case, as the reducer prints it, does not show the symptom.
@@ -140,6 +158,7 @@ impl Reducer<'_> {
                 .as_ref()
                 .map_or(Vec::new(), |module| unmet_needs(&subject.case.pipeline, module)),
             is_defined: self.is_defined(subject),
+            started,
         };
         let options = BatchOptions { patience: goal.patience, ..BatchOptions::default() };
         let outcome = self.oracle.compiler.compile_single(&subject.case, options)?.outcome;
@@ -160,7 +179,8 @@ impl Reducer<'_> {
         let stride = (count * count).div_ceil(OPS_PER_ROUND).clamp(1, count.max(1));
         let mut modules = structure::without_functions(module);
         if self.scope == Scope::Everything {
-            for position in (round % stride..count).step_by(stride) {
+            let fixed = module.fixed_bodies();
+            for position in (round % stride..count).step_by(stride).filter(|position| !fixed[*position]) {
                 modules.extend(structure::variants(module, position));
                 modules.extend(regions::variants(module, position));
                 modules.extend(literals::variants(module, position));
@@ -175,7 +195,12 @@ impl Reducer<'_> {
         (programs.chain(passes).collect(), stride)
     }
 
-    fn first_failing(&self, variants: &[Variant], goal: &Goal) -> Result<Option<usize>, Error> {
+    fn first_failing(
+        &self,
+        variants: &[Variant],
+        goal: &Goal,
+        trials: &mut usize,
+    ) -> Result<Option<usize>, Error> {
         let stop_at_death = matches!(goal.verdict, Verdict::Crash | Verdict::Hang);
         let options = BatchOptions { patience: goal.patience, stop_at_death, ..BatchOptions::default() };
         let is_named_pipeline = |case: &Case| {
@@ -186,11 +211,16 @@ impl Reducer<'_> {
         // Start-up outweighs a single pass, but not a whole pipeline.
         let is_slow = variants.last().is_some_and(|variant| is_named_pipeline(&variant.subject.case));
         let (mut next, mut size) = (0, if is_slow || stop_at_death { FIRST_BATCH } else { 3 * FIRST_BATCH });
-        while next < variants.len() {
+        while next < variants.len() && self.may_go_on(goal, *trials) {
             let cases: Vec<Case> =
                 variants[next..].iter().take(size).map(|variant| variant.subject.case.clone()).collect();
             for compiled in self.oracle.compiler.compile_batch(&cases, options)? {
                 let subject = &variants[next].subject;
+                *trials += match compiled.outcome {
+                    Outcome::Exhausted(_) => HANG_TRIALS,
+                    _ if is_slow => SLOW_TRIALS,
+                    _ => 1,
+                };
                 if self.shows(subject, &compiled.outcome, goal)? && self.is_sound(subject, goal)? {
                     return Ok(Some(next));
                 }

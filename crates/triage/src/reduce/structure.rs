@@ -2,7 +2,7 @@
 
 use super::literals::simple_constant;
 use super::ports::{add_argument, is_called, is_marked, push_argument};
-use heir_fuzz_ir::{Attr, Module, Op, Value};
+use heir_fuzz_ir::{Attr, Module, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
 /// Of the values in scope, only the first few are tried as replacements.
@@ -23,7 +23,7 @@ fn replace(module: &mut Module, old: Value, new: Value) -> Option<()> {
 }
 
 fn is_referenced(module: &Module, name: &str) -> bool {
-    let names = |attr: &Attr| matches!(attr, Attr::Symbol(symbol) if symbol == name);
+    let names = |attr: &Attr| matches!(attr, Attr::Symbol(_)) && attr.as_str() == Some(name);
     module.root.any(&|op| op.properties.0.iter().chain(&op.attributes.0).any(|entry| names(&entry.1)))
 }
 
@@ -62,6 +62,8 @@ pub(super) fn variants(module: &Module, position: usize) -> Vec<Module> {
     let (op, (scope, function)) = (module.ops()[position], module.scope_at(position));
     let Some(function) = function.filter(|_| !op.is_function()) else { return Vec::new() };
     let (uses, mut all) = (module.use_counts(), Vec::new());
+    let constants: Vec<Value> =
+        module.ops().iter().filter(|op| op.is_constant()).flat_map(|op| op.results.clone()).collect();
     let used: Vec<Value> = op.results.iter().copied().filter(|value| uses[value.index()] > 0).collect();
     if used.is_empty() && !op.is_terminator() {
         all.extend(edited(module, |copy| {
@@ -86,10 +88,24 @@ pub(super) fn variants(module: &Module, position: usize) -> Vec<Module> {
             }));
         }
         all.extend(edited(module, |copy| {
-            let constant = simple_constant(copy, module.ty(old), 1).filter(|_| !op.is_constant())?;
-            copy.root.replace_uses(old, constant.results[0]);
-            copy.edit_at(position, |block, index| block.ops.insert(index, constant))
+            let name = sum_of(module.ty(old)).filter(|name| op.name != *name && !op.is_constant())?;
+            let given = same_type(old, &op.operands).first().copied();
+            let term = given.or_else(|| {
+                add_argument(copy, function, module.ty(old), is_marked(module.ops()[function]))
+            })?;
+            let sum = Op { results: vec![copy.new_value(module.ty(old))], ..Op::new(name, [term, term]) };
+            copy.root.replace_uses(old, sum.results[0]);
+            copy.edit_at(position, |block, index| block.ops.insert(index, sum))
         }));
+        let is_negatable =
+            module.ty(old).is_int() && op.operands.iter().all(|value| constants.contains(value));
+        for number in std::iter::once(1).chain(is_negatable.then_some(-2)) {
+            all.extend(edited(module, |copy| {
+                let constant = simple_constant(copy, module.ty(old), number).filter(|_| !op.is_constant())?;
+                copy.root.replace_uses(old, constant.results[0]);
+                copy.edit_at(position, |block, index| block.ops.insert(index, constant))
+            }));
+        }
     }
     // One use of a value at a time: this frees arguments and carried values.
     for (slot, &old) in op.operands.iter().enumerate().filter(|_| op.operands.len() <= 4) {
@@ -105,6 +121,18 @@ pub(super) fn variants(module: &Module, position: usize) -> Vec<Module> {
     all
 }
 
+/// The op that adds values of this type.
+fn sum_of(ty: &Type) -> Option<&'static str> {
+    match ty.element().kind() {
+        _ if ty.is_memref() => None,
+        TypeKind::Int { .. } => Some("arith.addi"),
+        TypeKind::Float(_) => Some("arith.addf"),
+        TypeKind::ModArith { .. } | TypeKind::Rns(_) => Some("mod_arith.add"),
+        TypeKind::Polynomial { .. } => Some("polynomial.add"),
+        _ => None,
+    }
+}
+
 fn set_results(function: &mut Op, results: Vec<Value>) -> Option<()> {
     function.properties.remove("res_attrs");
     let [body] = &mut function.regions.first_mut()?[..] else { return None };
@@ -117,10 +145,7 @@ fn returning(module: &Module, position: usize, function: usize) -> Option<Module
     let results = module.ops()[position].results.clone();
     let defines = |op: &Op| op.results == results;
     edited(module, |copy| {
-        let secrets = results
-            .iter()
-            .map(|value| copy.new_value(&heir_fuzz_ir::Type::secret(module.ty(*value))))
-            .collect();
+        let secrets = results.iter().map(|value| copy.new_value(&Type::secret(module.ty(*value)))).collect();
         with_op(copy, function, |function| {
             let ops = &mut function.regions.first_mut()?.first_mut()?.ops;
             let holds =

@@ -2,7 +2,7 @@
 
 use crate::shape::oddities;
 use heir_fuzz_ir::{Attr, FloatKind, Int, Module, Number, Op, Polynomial, Ring, Type, TypeKind};
-use heir_fuzz_ring::bits;
+use heir_fuzz_ring::{bits, roots};
 use std::collections::BTreeSet;
 
 type Change<'a> = &'a dyn Fn(&Type) -> Option<Type>;
@@ -46,9 +46,13 @@ fn negacyclic(ring: &Ring) -> Option<Ring> {
 
 fn narrowed(ty: &Type) -> Option<Type> {
     ty.width().filter(|width| *width > 64)?;
-    Some(ty.modulus().map_or(Type::int(32), |q| {
-        Type::mod_arith(if bits::length(q) < 32 { q.clone() } else { q % Int::from(1009) + Int::from(2) }, 32)
-    }))
+    let Some(q) = ty.modulus() else { return Some(Type::int(32)) };
+    let small = if bits::length(q) < 32 {
+        q.clone()
+    } else {
+        roots::prime_at_most(&(q % Int::from(1009) + Int::from(17)), 2)?
+    };
+    Some(Type::mod_arith(small, 32))
 }
 
 fn simpler_types(ty: &Type) -> Vec<Type> {
@@ -90,7 +94,7 @@ fn resized(ty: &Type, old: i64, new: i64) -> Option<Type> {
     Some(kind.into())
 }
 
-fn fitted(number: &Number, ty: &Type) -> Number {
+pub(super) fn fitted(number: &Number, ty: &Type) -> Number {
     match (number, ty.width()) {
         (Number::Int(value), Some(width)) => Number::Int(bits::signed(value, width)),
         _ => number.clone(),

@@ -1,0 +1,160 @@
+//! Judging users' files, in the forms in which they come.
+
+mod common;
+use common::{Desk, Ran, real_compiler};
+use std::process::Command;
+
+const WRONG: &str = "func.func @f(%t: tensor<3xi16>) -> tensor<3xi16> {
+  %k = arith.constant -1 : index
+  %r = tensor_ext.rotate %t, %k : tensor<3xi16>, index
+  return %r : tensor<3xi16>
+}\n";
+const RIGHT: &str = "func.func @g(%x: i16) -> i16 {\n  return %x : i16\n}\n";
+
+fn verdicts(text: impl AsRef<[u8]>) -> Vec<String> {
+    let desk = Desk::new();
+    desk.write("a test.mlir", text);
+    let ran = desk.run("check --json 'a test.mlir'");
+    assert_eq!(desk.names(""), ["a test.mlir"], "a RUN line must not write files");
+    assert_eq!(ran.stderr, "");
+    ran.verdicts()
+}
+
+#[test]
+fn a_wrong_result_names_the_pass_the_arguments_and_both_values() {
+    let desk = Desk::new();
+    desk.write("a.mlir", WRONG);
+    let found =
+        desk.run("check --json a.mlir --passes '--cse --canonicalize --sccp'").exits(1).lines().remove(0);
+    let mismatch = &found["mismatches"][0];
+    assert_eq!(
+        [&found["file"], &found["verdict"], &found["pass"]],
+        ["a.mlir", "wrong-result", "canonicalize"]
+    );
+    assert_eq!(
+        [&mismatch["arguments"], &mismatch["expected"], &mismatch["actual"]],
+        ["[[1, 2, 3]]", "[[3, 1, 2]]", "[[1, 2, 3]]"]
+    );
+}
+
+#[test]
+fn run_lines_as_heir_writes_them() {
+    for run in [
+        "heir-opt -canonicalize %s -o out.mlir | FileCheck %s; touch made",
+        "heir-opt --cse \\\n// RUN:   --canonicalize %s",
+        "heir-opt --cse %s | heir-opt --canonicalize | FileCheck %s",
+        "not heir-opt --pass-pipeline='builtin.module(func.func(canonicalize))' %s 2>&1",
+    ] {
+        assert_eq!(verdicts(format!("// RUN: {run}\n{WRONG}")), ["wrong-result"], "{run}");
+    }
+    assert_eq!(
+        verdicts(format!("// RUN: heir-opt --cse %s\n// RUN: heir-opt --canonicalize %s\n{WRONG}")),
+        ["ok", "wrong-result"]
+    );
+    assert_eq!(
+        verdicts(format!("// RUN: heir-opt --canonicalize --split-input-file %s\n{RIGHT}// -----\n{WRONG}")),
+        ["ok", "wrong-result"]
+    );
+    assert_eq!(verdicts(format!("// RUN: heir-opt --canonicalize %s\n{RIGHT}{WRONG}")), ["wrong-result"]);
+    assert_eq!(
+        verdicts(format!("// RUN: heir-opt --canonicalize --verify-diagnostics %s\n{WRONG}")),
+        ["unchecked"]
+    );
+}
+
+#[test]
+fn files_as_editors_save_them() {
+    let text = format!("// Größe – a title\n// RUN: heir-opt --canonicalize %s\n{WRONG}");
+    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [
+        format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
+        utf16,
+        [b"// caf\xe9\n", text.as_bytes()].concat(),
+    ] {
+        assert_eq!(verdicts(bytes), ["wrong-result"]);
+    }
+}
+
+#[test]
+fn bytecode_on_standard_input_and_crash_reproducers() {
+    let desk = Desk::new();
+    desk.write("a.mlir", WRONG);
+    desk.take("bugs/to-tensor-block-argument", "crash.mlir");
+    let real = |args: &[&str]| Ran::of(Command::new(real_compiler()).args(args).current_dir(desk.path("")));
+    real(&["a.mlir", "--emit-bytecode", "-o", "a.mlirbc"]).exits(0);
+    real(&[
+        "crash.mlir",
+        "--polynomial-to-mod-arith",
+        "--mlir-pass-pipeline-crash-reproducer=reproducer.mlir",
+    ]);
+    let bytecode = std::fs::File::open(desk.path("a.mlirbc")).unwrap();
+    assert_eq!(
+        Ran::of(desk.command("check --json - --passes=--canonicalize").stdin(bytecode)).verdicts(),
+        ["wrong-result"]
+    );
+    assert_eq!(desk.run("check --json reproducer.mlir").verdicts(), ["crash"]);
+}
+
+#[test]
+fn a_refusal_is_no_finding_and_a_skip_is_never_ok() {
+    let branch =
+        "func.func @f(%x: i16 {secret.secret}) -> i16 {\n%r = arith.divsi %x, %x : i16\nreturn %r : i16\n}";
+    assert_eq!(
+        verdicts(format!(
+            "// RUN: heir-opt '--annotate-module=backend=openfhe scheme=bgv' --mlir-to-bgv %s\n{branch}"
+        )),
+        ["rejected"]
+    );
+    let external =
+        "func.func private @g() -> i8\nfunc.func @f() -> i8 {\n%r = call @g() : () -> i8\nreturn %r : i8\n}";
+    assert_eq!(verdicts(format!("// RUN: heir-opt --cse %s\n{external}")), ["unchecked"]);
+}
+
+#[test]
+fn deep_nesting_names_its_limit_and_overflows_nothing() {
+    let nested = |depth: usize| {
+        let opening = "%r = scf.execute_region -> i8 {\n".repeat(depth);
+        let closing = "}\nscf.yield %r : i8\n".repeat(depth - 1);
+        format!(
+            "// RUN: heir-opt %s\nfunc.func @f(%x: i8) -> i8 {{\n{opening}scf.yield %x : i8\n{closing}}}\nreturn %r : i8\n}}"
+        )
+    };
+    assert_eq!(verdicts(nested(300)), ["ok"]);
+    let desk = Desk::new();
+    desk.write("deep.mlir", nested(20_000));
+    desk.run("check deep.mlir").refuses(&["limit of 1000"]);
+}
+
+#[test]
+fn symlinks_and_wrapper_scripts_serve_as_the_compiler() {
+    let desk = Desk::new();
+    desk.take("bugs/to-tensor-block-argument", "crash.mlir");
+    desk.script("wrapper", "\"$REAL\" \"$@\"");
+    std::os::unix::fs::symlink(real_compiler(), desk.path("link")).unwrap();
+    for compiler in ["./wrapper", "./link"] {
+        let found =
+            desk.run(&format!("check --json crash.mlir --heir-opt {compiler}")).exits(1).lines().remove(0);
+        assert_eq!([&found["verdict"], &found["pass"]], ["crash", "polynomial-to-mod-arith"]);
+    }
+}
+
+#[test]
+fn generated_programs_verify_in_every_family() {
+    let compiler = heir_fuzz_compiler::Compiler::pinned().unwrap();
+    for family in ["secret", "affine", "polynomial"] {
+        let desk = Desk::new();
+        desk.run(&format!("gen --out cases --count 1000 --seed 7 --family {family}")).exits(0);
+        let bare = |name: &String| heir_fuzz_case::Case {
+            pipeline: Default::default(),
+            program: desk.read(&format!("cases/{name}")),
+        };
+        let results = compiler
+            .compile_batch(&desk.names("cases").iter().map(bare).collect::<Vec<_>>(), Default::default())
+            .unwrap();
+        let valid = results
+            .iter()
+            .filter(|result| matches!(result.outcome, heir_fuzz_compiler::Outcome::Compiled(_)))
+            .count();
+        assert!(valid >= 995, "{family}: {valid} of 1000");
+    }
+}

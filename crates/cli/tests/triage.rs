@@ -1,0 +1,165 @@
+//! Reducing, bucketing, bisecting and replaying users' cases.
+
+mod common;
+use common::{Desk, wait_until};
+
+/// A rotation that canonicalize gets wrong, inside `padding` additions.
+fn padded_rotation(padding: usize) -> String {
+    let sums: String =
+        (0..padding).map(|i| format!("%v{} = arith.addi %v{i}, %u : tensor<3xi32>\n", i + 1)).collect();
+    format!(
+        "// RUN: heir-opt --cse --canonicalize --sccp %s
+        func.func @f(%v0: tensor<3xi32>, %u: tensor<3xi32>) -> tensor<3xi32> {{
+        {sums}%k = arith.constant -4 : index
+        %l = affine.for %i = 0 to 4 iter_args(%a = %v{padding}) -> tensor<3xi32> {{
+          %r = tensor_ext.rotate %a, %k : tensor<3xi32>, index
+          %s = arith.subi %r, %u : tensor<3xi32>
+          affine.yield %s : tensor<3xi32>
+        }}
+        return %l : tensor<3xi32>\n}}"
+    )
+}
+
+#[test]
+fn reduce_leaves_one_pass_and_the_ops_that_matter() {
+    let desk = Desk::new();
+    desk.write("big.mlir", padded_rotation(60));
+    desk.run("reduce big.mlir -o small.mlir").exits(0);
+    let small = desk.read("small.mlir");
+    assert!(
+        small.starts_with("// RUN: heir-opt --canonicalize %s\n") && small.matches(" = ").count() == 2,
+        "{small}"
+    );
+    assert_eq!(desk.run("check --json small.mlir").verdicts(), ["wrong-result"]);
+    assert_eq!(desk.read("big.mlir"), padded_rotation(60));
+}
+
+#[test]
+fn a_crash_reduces_beside_ops_that_the_interpreter_lacks() {
+    let desk = Desk::new();
+    desk.take("bugs/to-tensor-block-argument", "crash.mlir");
+    let foreign = "%n = llvm.mlir.constant(1 : i32) : i32\n%m = llvm.add %n, %n : i32\n  return";
+    desk.write("big.mlir", desk.read("crash.mlir").replace("  return", foreign));
+    desk.run("reduce big.mlir -o small.mlir").exits(0);
+    assert!(!desk.read("small.mlir").contains("llvm."));
+    assert_eq!(desk.replay("small.mlir").code, -1);
+}
+
+#[test]
+fn reduce_refuses_a_case_without_a_bug_and_to_overwrite_its_input() {
+    let desk = Desk::new();
+    desk.take("clean/centered-lift", "fine.mlir");
+    desk.write("big.mlir", padded_rotation(2));
+    desk.run("reduce fine.mlir -o small.mlir").refuses(&["shows no bug"]);
+    desk.run("reduce big.mlir -o ./big.mlir").refuses(&["--overwrite"]);
+    assert_eq!(
+        (desk.names(""), desk.read("big.mlir")),
+        (vec!["big.mlir".into(), "fine.mlir".into()], padded_rotation(2))
+    );
+}
+
+#[test]
+fn a_bug_that_comes_and_goes_is_said_to() {
+    let desk = Desk::new();
+    desk.take("clean/constant-generic-cast", "case.mlir");
+    let once = desk.path("crashed").display().to_string();
+    desk.script("moody", &format!("case \"$*\" in --canonicalize*) mkdir '{once}' 2>/dev/null && kill -SEGV $$;; esac\nexec \"$REAL\" \"$@\""));
+    desk.run("reduce case.mlir -o small.mlir --heir-opt ./moody").refuses(&["only sometimes"]);
+}
+
+#[test]
+fn an_interrupted_reduction_leaves_the_best_so_far() {
+    let desk = Desk::new();
+    desk.write("big.mlir", padded_rotation(40));
+    desk.script("slow", "sleep 0.2; exec \"$REAL\" \"$@\"");
+    let mut child = desk
+        .command("reduce big.mlir -o small.mlir --heir-opt ./slow")
+        .stderr(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    wait_until(|| desk.path("small.mlir").exists() && desk.read("small.mlir").matches(" = \"").count() > 0);
+    std::process::Command::new("kill").arg(child.id().to_string()).status().unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(2));
+    assert_eq!(desk.run("check --json small.mlir").verdicts(), ["wrong-result"]);
+}
+
+#[test]
+fn triage_gives_one_report_a_bug_with_ids_that_repeat() {
+    let desk = Desk::new();
+    desk.write("in/a.mlir", padded_rotation(3));
+    desk.take("bugs/canon-negative-rotate-len3", "in/b.mlir");
+    desk.take("bugs/bgv-dup-return", "in/c.mlir");
+    desk.take("clean/centered-lift", "in/d.mlir");
+    assert!(desk.run("triage in --out first").exits(0).stderr.contains("d.mlir: shows no bug"));
+    desk.run("triage in/c.mlir in/b.mlir --out second").exits(0);
+    let ids = desk.names("first/findings");
+    assert_eq!((ids.len(), &ids), (2, &desk.names("second/findings")));
+    let [verifier, wrong] = [0, 1].map(|index| format!("first/findings/{}", ids[index]));
+    assert_eq!(desk.json(&format!("{wrong}/finding.json"))["hits"], 2);
+    let report = desk.read(&format!("{wrong}/report.md"));
+    for part in [
+        "# --canonicalize miscompiles tensor_ext.rotate",
+        "heir-opt --canonicalize repro.mlir",
+        "-result 0: [3, 1, 2]",
+        "2026.11.1",
+        "fuzzer",
+    ] {
+        assert!(report.contains(part), "{part}\n{report}");
+    }
+    // Out of the whole pipeline, only the guilty pass is left.
+    assert!(desk.read(&format!("{verifier}/repro.mlir")).starts_with("// RUN: heir-opt --secret-to-bgv"));
+    assert!(
+        desk.replay(&format!("{verifier}/repro.mlir")).exits(1).stderr.contains("op requires one result")
+    );
+}
+
+#[test]
+fn bisect_respells_options_and_says_what_does_not_apply() {
+    let desk = Desk::new();
+    desk.take("bugs/fold-mul-ignores-ideal", "fold.mlir");
+    desk.take("clean/pipeline-bgv", "renamed.mlir");
+    desk.take("clean/ntt-multiply-attached-roots", "new-pass.mlir");
+    let bisect = |file: &str| {
+        desk.run(&format!("bisect --json {file} --release 2026.4.1,2026.11.1")).exits(0).verdicts()
+    };
+    assert_eq!(bisect("fold.mlir"), ["ok", "wrong-result"]);
+    assert_eq!(bisect("renamed.mlir"), ["ok", "ok"]);
+    assert_eq!(bisect("new-pass.mlir"), ["not-applicable", "ok"]);
+}
+
+#[test]
+fn regress_tells_the_changes_apart_and_bless_records_them() {
+    let desk = Desk::new();
+    let relabelled = |case: &str, name: &str, from: &str, to: &str| {
+        desk.take(case, name);
+        desk.write(name, desk.read(name).replace(from, to));
+    };
+    relabelled("bugs/unroll-forwarded-iter-arg", "corpus/changed.mlir", "kind: wrong-result", "kind: crash");
+    relabelled("clean/centered-lift", "corpus/fixed.mlir", "kind: ok", "kind: crash");
+    relabelled("bugs/unroll-forwarded-iter-arg", "corpus/new.mlir", "kind: wrong-result", "kind: ok");
+    desk.take("bugs/unroll-forwarded-iter-arg", "corpus/still.mlir");
+    let changes: Vec<_> = desk
+        .run("regress --json --junit junit.xml")
+        .exits(1)
+        .lines()
+        .iter()
+        .map(|line| line["change"].clone())
+        .collect();
+    assert_eq!(changes, ["changed symptom", "fixed", "newly failing", "still failing"]);
+    assert!(
+        desk.read("junit.xml").contains(r#"tests="4""#) && desk.read("junit.xml").contains(r#"failures="3""#)
+    );
+    assert!(desk.run("regress").stdout.contains("-crash\n    +wrong-result: differs"));
+    desk.run("regress --bless").exits(0);
+    desk.run("regress").exits(0);
+}
+
+#[test]
+fn a_kept_finding_is_a_corpus_file() {
+    let desk = Desk::new();
+    desk.write("a.mlir", padded_rotation(1));
+    desk.run("triage a.mlir --out out").exits(0);
+    desk.run("keep out").exits(0);
+    assert_eq!(desk.run("regress --json").exits(0).lines()[0]["change"], "still failing");
+    assert!(desk.run("recall out corpus").stdout.contains("1 of the 1 bugs"));
+}

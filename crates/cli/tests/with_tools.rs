@@ -1,0 +1,128 @@
+//! Tests that need more than the compiler. `.ci/run` installs the tools and runs these too.
+
+mod common;
+use common::{Desk, Ran, repository};
+use std::process::Command;
+
+const HOSTILE: &str = "</pre></script><script>document.title='broken'</script><img src=x>```]]>";
+
+#[test]
+#[ignore = "needs Debian's mlir-22-tools and libmlir-22"]
+fn the_interpreter_agrees_with_machine_code() {
+    let said = Desk::new().run("crosscheck --count 40 --seed 1").exits(0).stdout;
+    assert!(said.contains("40 programs agree"), "{said}");
+}
+
+#[test]
+#[ignore = "needs Debian's mlir-22-tools and libmlir-22"]
+fn a_report_says_when_machine_code_confirms_it() {
+    let desk = Desk::new();
+    desk.take("bugs/mod-switch-midpoint", "a.mlir");
+    desk.run("triage a.mlir --out out").exits(0);
+    assert!(
+        desk.read(&format!("out/findings/{}/report.md", desk.names("out/findings").concat()))
+            .contains("running it with mlir-runner-22")
+    );
+}
+
+#[test]
+#[ignore = "needs Debian's mlir-22-tools"]
+fn upstream_mlir_opt_can_be_fuzzed() {
+    let desk = Desk::new();
+    desk.run("run --out out --heir-opt mlir-opt-22 --family affine --cases 300 --seed 1 --no-coverage")
+        .exits(0);
+    let verdicts = &desk.json("out/summary.json")["verdicts"];
+    assert!(verdicts["invalid"].as_u64() <= Some(3) && verdicts["ok"].as_u64() >= Some(250), "{verdicts}");
+}
+
+#[test]
+#[ignore = "needs Debian's chromium"]
+fn the_page_sorts_filters_and_copies_and_keeps_text_as_text() {
+    let desk = Desk::new();
+    for case in ["unroll-forwarded-iter-arg", "to-tensor-block-argument", "collapse-shape-rns"] {
+        desk.take(&format!("bugs/{case}"), &format!("in/{case}.mlir"));
+    }
+    desk.run("triage in --out out").exits(0);
+    let crash = format!("out/findings/{}", desk.names("out/findings")[0]);
+    let mut finding = desk.json(&format!("{crash}/finding.json"));
+    (finding["title"], finding["evidence"]) = (HOSTILE.into(), HOSTILE.into());
+    desk.write(&format!("{crash}/finding.json"), finding.to_string());
+    desk.write(&format!("{crash}/repro.mlir"), format!("// RUN: heir-opt --cse %s\n// {HOSTILE}\n"));
+    desk.run("report out --junit out.xml --markdown out.md").exits(0);
+    assert!(!desk.read("out.xml").contains("<script>") && !desk.read("out.md").contains("<script>"));
+    let user = "<script>
+        const shown = () => rows.filter(row => !row.hidden).map(row => row.dataset.verdict).join();
+        const seen = [document.title, document.images.length];
+        document.querySelector('#findings th').click();
+        seen.push([...document.querySelectorAll('#findings > tbody > tr')].map(row => row.dataset.verdict).join());
+        filters[0].value = 'crash';
+        filters[0].dispatchEvent(new Event('change'));
+        seen.push(shown());
+        navigator.clipboard.writeText = async text => seen.push(text.includes(\"document.title='broken'\"));
+        document.querySelector('tr[data-verdict=crash] button').click();
+        document.body.dataset.seen = seen.join('|');</script>";
+    desk.write("page.html", desk.read("out/index.html").replace("</body>", &format!("{user}</body>")));
+    let mut browser = Command::new("chromium");
+    browser.args([
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--dump-dom",
+    ]);
+    // Chromium will not start as root with its sandbox.
+    let is_root = std::os::unix::fs::MetadataExt::uid(&desk.path("").metadata().unwrap()) == 0;
+    browser
+        .args(is_root.then_some("--no-sandbox"))
+        .arg(format!("--user-data-dir={}", desk.path("profile").display()));
+    let dom = Ran::of(browser.arg(format!("file://{}", desk.path("page.html").display()))).exits(0).stdout;
+    assert!(
+        dom.contains("data-seen=\"heir-fuzz: 3 findings|0|crash,verifier,wrong-result|crash|true\""),
+        "{}",
+        &dom[dom.find("<body").unwrap()..][..200]
+    );
+}
+
+#[test]
+#[ignore = "needs Debian's slurm-wlm, and root"]
+fn a_slurm_array_survives_a_killed_shard() {
+    let desk = Desk::new();
+    let slurm = repository().join("deploy/slurm");
+    // Each shard is a job of its own; the second is killed once it has stored something.
+    desk.script("session", &format!(
+        "set -e
+        merge=$('{}/submit' --shards 3 --out campaign --merged merged -- --time 20s --no-coverage --family polynomial --seed 1)
+        until grep -qs '\"ok\"' campaign/ledgers/1-1-of-3-*; do sleep 0.2; done
+        pkill -9 -f 'heir-fuzz run .*--shard 1/3'
+        while [ -n \"$(squeue --noheader --jobs \"$merge\" 2>/dev/null)\" ]; do sleep 0.5; done",
+        slurm.display()
+    ));
+    let mut session = Command::new(slurm.join("with-one-node"));
+    Ran::of(
+        session
+            .args(["timeout", "200", "./session"])
+            .env("HEIR_FUZZ", common::BINARY)
+            .current_dir(desk.path("")),
+    )
+    .exits(0);
+    let ledgers: Vec<_> = desk
+        .names("merged/ledgers")
+        .iter()
+        .map(|name| desk.json(&format!("merged/ledgers/{name}")))
+        .collect();
+    let finished: Vec<bool> = ledgers.iter().map(|ledger| ledger["seconds"].as_f64() >= Some(20.0)).collect();
+    assert_eq!(finished, [true, false, true]);
+    let cases: u64 = ledgers
+        .iter()
+        .flat_map(|ledger| ledger["verdicts"].as_object().unwrap().values())
+        .map(|count| count.as_u64().unwrap())
+        .sum();
+    assert_eq!(desk.json("merged/summary.json")["cases"], cases);
+    assert!(
+        !desk.names("merged/findings").is_empty()
+            && desk.names("merged/findings") == desk.names("campaign/findings")
+    );
+}
