@@ -19,7 +19,12 @@ pub(crate) fn judgement(subject: &Subject, what: String) -> Judgement {
 pub(crate) fn reported_in(diagnostics: &str) -> Option<String> {
     let message = last_error(diagnostics);
     if message.contains("unresolved") && message.contains("materialization") {
-        let user = diagnostics.split_once("live user here: ").and_then(|parts| op_name(parts.1.trim_start()));
+        // A user that wants a converted type was converted itself, so the fault is not there.
+        let wants_old_type = message.rsplit_once(" to ").is_some_and(|parts| parts.1.contains('!'));
+        let user = diagnostics
+            .split_once("live user here: ")
+            .filter(|_| wants_old_type)
+            .and_then(|parts| op_name(parts.1.trim_start()));
         return Some(format!(
             "an unresolved materialization is left{}",
             user.map(|op| format!(" at {op}")).unwrap_or_default()

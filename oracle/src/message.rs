@@ -36,6 +36,7 @@ pub fn op_family(name: &str) -> &str {
             "arith.binary"
         }
         "arith" if is_binary("extsi extui") => "arith.extension",
+        "memref" if mnemonic == "alloca" => "memref.alloc",
         "mod_arith" if is_binary("add sub mul mac") => "mod_arith.binary",
         "polynomial" if is_binary("add sub") => "polynomial.binary",
         "bgv" | "ckks" | "cggi" if is_binary("add sub mul") => "scheme.binary",
@@ -63,11 +64,15 @@ pub(crate) fn crash_key(message: &str) -> String {
     list.map_or_else(|| normalize(message), |(head, last)| normalize(&format!("{head}{last}")))
 }
 
-/// Every op complains in its own words of a secret where it wants a cleartext.
+/// Leaves out the op where it is only the victim: of a misplaced value, or of a secret in a cleartext's place.
 pub(crate) fn verifier_key(message: &str) -> String {
-    match message.contains("but got '!secret.secret<") && !message.starts_with("'secret.") {
-        true => "an op on cleartexts has a secret operand or result".into(),
-        false => normalize(message),
+    const MISPLACED: &str = "using value defined outside the region";
+    if message.contains(MISPLACED) {
+        MISPLACED.into()
+    } else if message.contains("but got '!secret.secret<") && !message.starts_with("'secret.") {
+        "an op on cleartexts has a secret operand or result".into()
+    } else {
+        normalize(message)
     }
 }
 

@@ -4,13 +4,14 @@ use crate::{Oracle, Symptom};
 use heir_fuzz_case::Case;
 use heir_fuzz_compiler::{BatchOptions, Error, Outcome, first_error};
 
-fn printed(outcome: Outcome, form: &'static str) -> Result<String, Symptom> {
+/// The output, or why there is none.
+fn printed(outcome: Outcome) -> Result<String, String> {
     let message = match outcome {
         Outcome::Compiled(text) => return Ok(text),
         Outcome::Invalid(log) | Outcome::Failed(log) => first_error(&log).to_owned(),
         Outcome::Crashed(crash) | Outcome::Exhausted(crash) => crash.summary().to_owned(),
     };
-    Err(Symptom::Reparse { form, message })
+    Err(message)
 }
 
 impl Oracle {
@@ -22,14 +23,18 @@ impl Oracle {
             .iter()
             .zip(self.compiler.compile_batch(outputs, BatchOptions { generic: false, ..options })?)
         {
-            let custom = printed(result.outcome, "generic");
+            let custom = printed(result.outcome);
             symptoms.push(
-                custom.map(|program| customs.push(Case { program, pipeline: case.pipeline.clone() })).err(),
+                custom
+                    .map(|program| customs.push(Case { program, pipeline: case.pipeline.clone() }))
+                    .err()
+                    .map(|message| Symptom::Reparse { form: "generic", message }),
             );
         }
         let pending = symptoms.iter_mut().filter(|symptom| symptom.is_none());
         for (symptom, result) in pending.zip(self.compiler.compile_batch(&customs, options)?) {
-            *symptom = printed(result.outcome, "custom").err();
+            *symptom =
+                printed(result.outcome).err().map(|message| Symptom::Reparse { form: "custom", message });
         }
         Ok(symptoms)
     }

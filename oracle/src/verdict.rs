@@ -1,6 +1,6 @@
 //! Verdicts, and the evidence behind them.
 
-use crate::message::{crash_key, leftover_key, normalize, verifier_key};
+use crate::message::{crash_key, leftover_key, normalize, op_family, verifier_key};
 use heir_fuzz_compiler::Crash;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -122,7 +122,7 @@ impl Symptom {
             Self::Verifier(message) => verifier_key(message),
             Self::Leftover(message) => leftover_key(message),
             Self::Reparse { form, message } => format!("{form} form: {}", normalize(message)),
-            Self::Wrong(Mismatch { op: Some(op), .. }) => format!("poison from {op}"),
+            Self::Wrong(Mismatch { op: Some(op), .. }) => format!("poison from {}", op_family(op)),
             Self::Wrong(mismatch) => format!("{:?}", mismatch.class).to_lowercase(),
         };
         format!("{}: {detail}", self.verdict())

@@ -44,7 +44,8 @@ impl Executor {
             vec![None; subjects.len()]
         };
         let number = self.packs.fetch_add(1, Relaxed);
-        let sample = if number < CHECK_EVERY || number % CHECK_EVERY == 0 { CHECKED_PROGRAMS } else { 0 };
+        let sample =
+            if number < CHECK_EVERY || number.is_multiple_of(CHECK_EVERY) { CHECKED_PROGRAMS } else { 0 };
         // The last programs of a pack have the most state before them.
         let apart: Vec<usize> = (0..subjects.len())
             .filter(|index| outputs[*index].is_none() || index + sample >= subjects.len())

@@ -97,8 +97,7 @@ fn bytecode_on_standard_input_and_crash_reproducers() {
 
 #[test]
 fn a_refusal_is_no_finding_and_a_skip_is_never_ok() {
-    let branch =
-        "func.func @f(%x: i16 {secret.secret}) -> i16 {\n%r = arith.divsi %x, %x : i16\nreturn %r : i16\n}";
+    let branch = "func.func @f(%x: i16 {secret.secret}, %y: i16 {secret.secret}) -> i16 {\n%r = arith.divsi %x, %y : i16\nreturn %r : i16\n}";
     assert_eq!(
         verdicts(format!(
             "// RUN: heir-opt '--annotate-module=backend=openfhe scheme=bgv' --mlir-to-bgv %s\n{branch}"

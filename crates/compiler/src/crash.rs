@@ -143,7 +143,11 @@ fn frames(log: &str) -> Vec<String> {
         })
         .collect();
     // LLVM's handler stands above the kernel's signal frame, and has no name in a stripped binary.
-    let handler =
-        all.iter().take(5).position(|frame| frame.1).filter(|_| log.contains("Stack dump")).unwrap_or(0);
+    let handler = all
+        .iter()
+        .take(5)
+        .rposition(|frame| frame.1)
+        .filter(|_| log.contains("Stack dump") || log.contains("PrintStackTrace"))
+        .unwrap_or(0);
     all.into_iter().skip(handler).filter(|frame| !frame.1).map(|frame| frame.0).collect()
 }

@@ -13,8 +13,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(40);
-/// A process that has its stack to print gets this long after SIGXCPU.
-const GRACE: Duration = Duration::from_secs(10);
+/// A process gets this long after SIGXCPU to print its stack. The handler can deadlock, as it allocates.
+const GRACE: Duration = Duration::from_millis(500);
 const MAX_OUTPUT_BYTES: u64 = 1 << 29;
 
 #[derive(Clone, Copy, Debug)]

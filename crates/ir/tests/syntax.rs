@@ -68,7 +68,7 @@ fn deep_nesting_and_alias_bombs_name_their_limit() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn damaged_text_is_refused_or_reprints(at in 0..SAMPLE.len(), cut in 0usize..6, junk in "[ -~é]{0,3}") {

@@ -94,8 +94,15 @@ impl Triager {
     /// This triager with no patience for hangs, if that is the symptom.
     pub fn suited_to(&self, symptom: &Symptom) -> Self {
         let limit = self.oracle.compiler.limits.cpu;
-        let limit = if symptom.verdict() == Verdict::Hang { limit.min(BRIEF) } else { limit };
-        Self { oracle: self.oracle.with_cpu_limit(limit), ..self.clone() }
+        match symptom.verdict() {
+            // Each step of the reduction has to wait the hang out.
+            Verdict::Hang => Self {
+                oracle: self.oracle.with_cpu_limit(limit.min(BRIEF)),
+                max_time: self.max_time.saturating_mul(2),
+                ..self.clone()
+            },
+            _ => self.clone(),
+        }
     }
 
     /// `is_known` says which buckets need no more work.

@@ -6,6 +6,8 @@ use heir_fuzz_oracle::op_family;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
+const ODD_LENGTH: &str = "a length that is no power of two";
+
 /// Ops that mostly carry values to and from the place of a bug.
 fn is_plumbing(op: &Op) -> bool {
     let carriers = [
@@ -48,7 +50,7 @@ pub(crate) fn oddities(module: &Module) -> BTreeSet<&'static str> {
                 "an ideal other than x^N + 1",
                 ideal.is_some_and(|(terms, degree)| *terms != [(0, Int::ONE), (degree, Int::ONE)]),
             ),
-            ("a length that is no power of two", ty.shape().is_some_and(|shape| shape.iter().any(is_odd))),
+            (ODD_LENGTH, ty.shape().is_some_and(|shape| shape.iter().any(is_odd))),
         ];
         found.extend(tests.iter().filter(|test| test.1).map(|test| test.0));
     }
@@ -87,8 +89,13 @@ fn kind(name: &str) -> &str {
 /// The part of a wrong result's identity that comes from its reduced program.
 pub(crate) fn shape(module: &Module, is_laid_out: bool) -> BTreeSet<String> {
     let ops = main_ops(module).into_iter().map(kind).map(String::from);
-    // Under layouts, which sizes go wrong is a matter of the slot count.
-    ops.chain(oddities(module).into_iter().filter(|_| !is_laid_out).map(String::from)).collect()
+    match oddities(module) {
+        // Under layouts, which sizes go wrong is a matter of the slot count.
+        _ if is_laid_out => ops.collect(),
+        // A pass that takes lengths for powers of two does so whichever ops lead it there.
+        oddities if oddities.contains(ODD_LENGTH) => oddities.into_iter().map(String::from).collect(),
+        oddities => ops.chain(oddities.into_iter().map(String::from)).collect(),
+    }
 }
 
 /// The passes and the ops that a reduced case needed in order to go wrong.

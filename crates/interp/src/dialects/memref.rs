@@ -9,6 +9,7 @@ use crate::{Datum, Machine, Required, Run, Tensor, View, element_count, undefine
 pub(super) fn rule(name: &str) -> Option<Rule> {
     use Rule::{Many, Whole};
     Some(match name {
+        "alloc_tensor" => return tensor::rule("empty"),
         "alloc" | "alloca" => {
             Whole(
                 |m, s, x| Ok(View::new(tensor::filled(m, &tensor::result_shape(s, x)?, s.poison())?).into()),

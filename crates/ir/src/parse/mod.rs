@@ -93,7 +93,7 @@ impl<'a> Parser<'a> {
         let name = self.sigil_name();
         self.expect("=")?;
         let (start, expanded) = (self.at, self.expanded);
-        let value = self.attr()?;
+        let value = if name.starts_with('!') { Attr::Type(self.ty()?) } else { self.attr()? };
         self.aliases.insert(name, (value, self.at - start + self.expanded - expanded));
         Ok(())
     }

@@ -7,9 +7,9 @@ mod structure;
 mod types;
 
 use crate::shape::oddities;
-use heir_fuzz_case::{Case, Pipeline};
+use heir_fuzz_case::{Case, Pass, Pipeline};
 use heir_fuzz_compiler::{BatchOptions, Error, Outcome};
-use heir_fuzz_ir::Module;
+use heir_fuzz_ir::{Module, Op};
 use heir_fuzz_oracle::{Effort, Judgement, Oracle, Subject, Symptom, Verdict};
 use heir_fuzz_passes::{Contract, Need, unmet_needs};
 use rustc_hash::FxHashSet;
@@ -18,9 +18,10 @@ use std::time::{Duration, Instant};
 
 /// A round makes variants with about this many ops in all; in a larger program it visits every few ops.
 const OPS_PER_ROUND: usize = 6000;
-/// What a whole pipeline and a hang count as, in trials.
+/// What a whole pipeline and a hang that was not asked for count as, in trials.
 const SLOW_TRIALS: usize = 8;
 const HANG_TRIALS: usize = 150;
+const HANG_PATIENCE: Duration = Duration::from_millis(250);
 const FIRST_BATCH: usize = 6;
 const LARGEST_BATCH: usize = 48;
 
@@ -119,6 +120,9 @@ impl Reducer<'_> {
         };
         for round in 0.. {
             let (mut variants, stride) = self.variants(&best.subject, round);
+            if fruitless == stride {
+                variants = self.folded(&best.subject)?.into_iter().collect();
+            }
             variants.retain(|variant| variant.rank() < best.rank() && !tried.contains(&fingerprint(variant)));
             variants.sort_by(|a, b| a.rank().cmp(&b.rank()));
             variants.dedup_by(|a, b| a.subject.case == b.subject.case);
@@ -127,7 +131,7 @@ impl Reducer<'_> {
             tried.extend(variants[..found.map_or(variants.len(), |index| index + 1)].iter().map(fingerprint));
             match found {
                 Some(index) => (best, fruitless) = (variants.swap_remove(index), 0),
-                None if fruitless + 1 < stride && self.may_go_on(&goal, trials) => fruitless += 1,
+                None if fruitless < stride && self.may_go_on(&goal, trials) => fruitless += 1,
                 None => break,
             }
             if fruitless == 0 {
@@ -135,6 +139,27 @@ impl Reducer<'_> {
             }
         }
         Ok(best.subject)
+    }
+
+    /// The last resort: the program as the compiler's own folders leave it.
+    fn folded(&self, subject: &Subject) -> Result<Option<Variant>, Error> {
+        let has_constants = subject
+            .module
+            .as_ref()
+            .is_ok_and(|module| module.op_count() > 1 && module.root.any(&Op::is_constant));
+        if self.scope == Scope::Outline || !has_constants {
+            return Ok(None);
+        }
+        let pipeline = &subject.case.pipeline;
+        let case = Case {
+            pipeline: pipeline.with_passes([Pass::new("canonicalize", "")]),
+            program: subject.case.program.clone(),
+        };
+        let options = BatchOptions { patience: HANG_PATIENCE, ..BatchOptions::default() };
+        let Outcome::Compiled(text) = self.oracle.compiler.compile_single(&case, options)?.outcome else {
+            return Ok(None);
+        };
+        Ok(heir_fuzz_ir::parse(&text).ok().map(|module| Variant::new(module, pipeline.clone())))
     }
 
     fn may_go_on(&self, goal: &Goal, trials: usize) -> bool {
@@ -148,11 +173,7 @@ impl Reducer<'_> {
             key: symptom.key(),
             verdict,
             effort: if verdict == Verdict::WrongResult { Effort::STEADY } else { Effort::NONE },
-            patience: if verdict == Verdict::Hang {
-                Duration::from_millis(250)
-            } else {
-                self.oracle.compiler.limits.cpu
-            },
+            patience: if verdict == Verdict::Hang { HANG_PATIENCE } else { self.oracle.compiler.limits.cpu },
             unmet: subject
                 .module
                 .as_ref()
@@ -217,7 +238,7 @@ impl Reducer<'_> {
             for compiled in self.oracle.compiler.compile_batch(&cases, options)? {
                 let subject = &variants[next].subject;
                 *trials += match compiled.outcome {
-                    Outcome::Exhausted(_) => HANG_TRIALS,
+                    Outcome::Exhausted(_) if goal.verdict != Verdict::Hang => HANG_TRIALS,
                     _ if is_slow => SLOW_TRIALS,
                     _ => 1,
                 };

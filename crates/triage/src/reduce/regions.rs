@@ -6,9 +6,12 @@ use super::structure::{edited, with_op};
 use heir_fuzz_ir::{AffineMap, Attr, Block, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
+/// Gives the values for the arguments of a block, and adds any ops that make them.
+type Inputs<'a> = &'a dyn Fn(&mut Module, &mut Vec<Op>) -> Option<Vec<Value>>;
+
 pub(super) fn variants(module: &Module, position: usize) -> Vec<Module> {
     let op = module.ops()[position];
-    let inline = |body: Option<&Block>, inputs: &dyn Fn(&mut Module, &mut Vec<Op>) -> Option<Vec<Value>>| {
+    let inline = |body: Option<&Block>, inputs: Inputs| {
         edited(module, |copy| {
             let mut ops = Vec::new();
             let inputs = inputs(copy, &mut ops)?;

@@ -1,18 +1,20 @@
 //! One core's loop: draw a batch, compile it, judge it, and triage what failed.
 
+mod chores;
+mod triage;
+
 use crate::backlog::Failure;
-use crate::inputs::stored_case;
 use crate::lock;
-use crate::run::{CRASHES_ONLY, Campaign, Chore, NOT_COMPILED};
+use crate::run::{CRASHES_ONLY, Campaign, NOT_COMPILED};
 use anyhow::Result;
 use heir_fuzz_case::Case;
 use heir_fuzz_compiler::{Compiled, Outcome};
 use heir_fuzz_generators::{Bias, Feature, Yield};
 use heir_fuzz_oracle::{Effort, Judgement, Oracle, Subject, Symptom, Verdict, normalize};
 use heir_fuzz_store::{Shelf, count};
-use heir_fuzz_triage::Triaged;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::{Duration, Instant};
+use std::time::Instant;
+use triage::Clock;
 
 const BATCH: u64 = 96;
 const PACKED_BATCH: u64 = 600;
@@ -20,14 +22,6 @@ const PACKED_BATCH: u64 = 600;
 const REPARSE_EVERY: u64 = 12;
 const REPARSED_OUTPUTS: usize = 64;
 
-/// The share of a worker's time for triage: at first, when all is new, and afterwards.
-const OPENING: Duration = Duration::from_secs(150);
-const OPENING_TRIAGE_SHARE: f64 = 0.6;
-const TRIAGE_SHARE: f64 = 0.27;
-/// The part of that which may go to failures that look like repeats.
-const SAMPLE_SHARE: f64 = 0.04;
-/// In this last part of a run, new failures would be left untriaged, so those in hand go first.
-const CLOSING_SHARE: f64 = 0.08;
 /// A hang costs as much as this many other cases, and teaches the bias as much.
 const HANG_WEIGHT: usize = 4;
 
@@ -37,25 +31,11 @@ struct Origin {
     crashes_only: bool,
 }
 
-/// Time spent since `since`.
-struct Clock {
-    since: Instant,
-    triage: Duration,
-    samples: Duration,
-    is_opening: bool,
-}
-
 pub(crate) struct Worker<'a> {
     campaign: &'a Campaign<'a>,
     bias: Bias,
     batches: u64,
     clock: Clock,
-}
-
-impl Clock {
-    fn start(is_opening: bool) -> Self {
-        Self { since: Instant::now(), triage: Duration::ZERO, samples: Duration::ZERO, is_opening }
-    }
 }
 
 impl<'a> Worker<'a> {
@@ -73,45 +53,6 @@ impl<'a> Worker<'a> {
             }
         }
         while self.triage_one(false)? {}
-        Ok(())
-    }
-
-    fn do_chore(&self, chore: Chore) -> Result<()> {
-        let (campaign, main) = (self.campaign, &self.campaign.sides[0].0);
-        let read = |shelf, name: &str| {
-            let text = campaign.folder.read_from(shelf, name).ok()?;
-            let case = stored_case(&text)?;
-            Some((
-                Case { pipeline: main.oracle.compiler.respell(&case.pipeline).ok()?, ..case },
-                text.contains(CRASHES_ONLY),
-            ))
-        };
-        match chore {
-            Chore::Recheck(record) => {
-                campaign.findings.recheck(&campaign.sides[campaign.side_of(&record)].0, *record)?
-            }
-            Chore::Revisit(name) => {
-                if let Some((reach, (case, _))) = campaign.guidance.reach().zip(read(Shelf::Queue, &name)) {
-                    reach.visit(&main.oracle.compiler, &case)?;
-                }
-            }
-            Chore::Pending(name) => {
-                let mut waits = false;
-                if let Some((case, crashes_only)) = read(Shelf::Pending, &name) {
-                    let subject = Subject::parse(case);
-                    for symptom in
-                        main.oracle.with_cpu_limit(Duration::from_secs(1)).check(&subject)?.symptoms()
-                    {
-                        let mut failure = Failure::new(subject.clone(), symptom.clone(), 0, crashes_only);
-                        failure.file = Some(name.clone());
-                        waits |= lock(&campaign.backlog).offer(failure).is_none();
-                    }
-                }
-                if !waits {
-                    campaign.folder.remove_from(Shelf::Pending, &name);
-                }
-            }
-        }
         Ok(())
     }
 
@@ -313,103 +254,6 @@ impl<'a> Worker<'a> {
             _ => {}
         }
         Ok(())
-    }
-
-    fn triage_a_while(&mut self) -> Result<()> {
-        let Some(time) =
-            self.campaign.options.time.or(self.campaign.options.cases.is_none().then_some(Duration::MAX))
-        else {
-            // With no clock to go by, the same seed must lead to the same findings.
-            while self.triage_one(false)? {}
-            return if self.batches % 8 == 0 { self.triage_one(true).map(drop) } else { Ok(()) };
-        };
-        if self.clock.is_opening && self.clock.since.elapsed() > OPENING {
-            self.clock = Clock::start(false);
-        }
-        loop {
-            let share = |spent: Duration| spent.as_secs_f64() / self.clock.since.elapsed().as_secs_f64();
-            let is_closing =
-                self.campaign.started.elapsed().as_secs_f64() > time.as_secs_f64() * (1.0 - CLOSING_SHARE);
-            let has_time = share(self.clock.triage)
-                < if self.clock.is_opening { OPENING_TRIAGE_SHARE } else { TRIAGE_SHARE };
-            let may_sample = has_time && !is_closing && share(self.clock.samples) < SAMPLE_SHARE;
-            let may_triage = has_time || (is_closing && self.clock.is_opening);
-            if !(may_sample && self.triage_one(true)? || may_triage && self.triage_one(false)?) {
-                return Ok(());
-            }
-        }
-    }
-
-    /// Gives `false` if nothing was waiting.
-    fn triage_one(&mut self, is_sample: bool) -> Result<bool> {
-        let (campaign, started) = (self.campaign, Instant::now());
-        let Some(failure) = lock(&campaign.backlog).take(is_sample) else { return Ok(false) };
-        let id = match self.guarded(|| failure.subject.case.to_string(), || self.bucket_of(&failure)) {
-            Ok(id) => id.flatten(),
-            Err(error) => {
-                lock(&campaign.backlog).give_back(failure);
-                return Err(error);
-            }
-        };
-        let dbg = format!(
-            "{id:?} {} {} {}",
-            failure.subject.module.as_ref().map_or(0, |m| m.op_count()),
-            failure.symptom.verdict(),
-            failure.subject.case.pipeline
-        );
-        let explained = lock(&campaign.backlog).settle(&failure, id.as_deref());
-        let mut ledger = lock(&campaign.ledger);
-        for (failure, id) in explained.into_iter().chain([(failure, id)]) {
-            id.into_iter().for_each(|id| *ledger.hits.entry(id).or_default() += failure.hits);
-            failure.file.iter().for_each(|name| campaign.folder.remove_from(Shelf::Pending, name));
-        }
-        if std::env::var_os("HFD").is_some() {
-            eprintln!("TRIAGE {:.2} {is_sample} {dbg}", started.elapsed().as_secs_f64());
-        } // HFD
-        ledger.triage_seconds += started.elapsed().as_secs_f64();
-        self.clock.triage += started.elapsed();
-        self.clock.samples += if is_sample { started.elapsed() } else { Duration::ZERO };
-        Ok(true)
-    }
-
-    /// The id of the finding that the failure belongs to, stored first if it is new.
-    fn bucket_of(&self, failure: &Failure) -> Result<Option<String>> {
-        let (campaign, triager) = (self.campaign, &self.campaign.sides[failure.side].0);
-        let is_stored = |id: &str| campaign.findings.resolve(id).is_some();
-        let (id, trigger) = match triager.investigate(&failure.subject, &failure.symptom, &is_stored)? {
-            Triaged::NotShown => return Ok(None),
-            Triaged::Flaky { id, case } => {
-                campaign.folder.write(&format!("{}/{id}.mlir", Shelf::Flaky.name()), case.to_string())?;
-                return Ok(None);
-            }
-            Triaged::Repeat { id, trigger } => (id, trigger),
-            Triaged::New(mut record) => {
-                record.finding.ignores_preconditions = failure.crashes_only;
-                let found = (record.finding.id.clone(), record.finding.trigger.clone());
-                campaign.findings.add(triager, *record)?;
-                found
-            }
-        };
-        let Some(stored) = campaign.findings.resolve(&id) else { return Ok(None) };
-        // Inside a named pipeline the guilty pass does not show, so the pipeline stands for it.
-        let named = failure
-            .subject
-            .case
-            .pipeline
-            .passes
-            .iter()
-            .find(|pass| pass.name.starts_with("mlir-to-") && trigger.is_none());
-        let pass = named
-            .filter(|_| failure.symptom.verdict() != Verdict::Hang)
-            .map_or(&stored.pass, |pass| &pass.name);
-        lock(&campaign.backlog).learn(
-            failure.side,
-            &stored.id,
-            pass,
-            &failure.symptom.key(),
-            trigger.as_ref(),
-        );
-        Ok(Some(stored.id))
     }
 }
 

@@ -1,0 +1,53 @@
+//! Stored work that a run takes up: findings to replay, queue entries to revisit, failures to triage.
+
+use super::Worker;
+use crate::backlog::Failure;
+use crate::inputs::stored_case;
+use crate::lock;
+use crate::run::{CRASHES_ONLY, Chore};
+use anyhow::Result;
+use heir_fuzz_case::Case;
+use heir_fuzz_oracle::Subject;
+use heir_fuzz_store::Shelf;
+use std::time::Duration;
+
+impl Worker<'_> {
+    pub(super) fn do_chore(&self, chore: Chore) -> Result<()> {
+        let (campaign, main) = (self.campaign, &self.campaign.sides[0].0);
+        let read = |shelf, name: &str| {
+            let text = campaign.folder.read_from(shelf, name).ok()?;
+            let case = stored_case(&text)?;
+            Some((
+                Case { pipeline: main.oracle.compiler.respell(&case.pipeline).ok()?, ..case },
+                text.contains(CRASHES_ONLY),
+            ))
+        };
+        match chore {
+            Chore::Recheck(record) => {
+                campaign.findings.recheck(&campaign.sides[campaign.side_of(&record)].0, *record)?
+            }
+            Chore::Revisit(name) => {
+                if let Some((reach, (case, _))) = campaign.guidance.reach().zip(read(Shelf::Queue, &name)) {
+                    reach.visit(&main.oracle.compiler, &case)?;
+                }
+            }
+            Chore::Pending(name) => {
+                let mut waits = false;
+                if let Some((case, crashes_only)) = read(Shelf::Pending, &name) {
+                    let subject = Subject::parse(case);
+                    for symptom in
+                        main.oracle.with_cpu_limit(Duration::from_secs(1)).check(&subject)?.symptoms()
+                    {
+                        let mut failure = Failure::new(subject.clone(), symptom.clone(), 0, crashes_only);
+                        failure.file = Some(name.clone());
+                        waits |= lock(&campaign.backlog).offer(failure).is_none();
+                    }
+                }
+                if !waits {
+                    campaign.folder.remove_from(Shelf::Pending, &name);
+                }
+            }
+        }
+        Ok(())
+    }
+}
