@@ -22,7 +22,7 @@ pub use mutate::MUTATION;
 use builder::Builder;
 use dice::Dice;
 use heir_fuzz_case::{Pass, Pipeline};
-use heir_fuzz_ir::Module;
+use heir_fuzz_ir::{Module, Name};
 use heir_fuzz_passes::unmet_needs;
 use profile::{SECRET, Secrets, Shapes};
 use recipes::{RECIPES, Recipe};
@@ -31,7 +31,7 @@ use sequence::Setting;
 
 /// Enough bytes for the largest program.
 pub const BYTES_PER_CASE: usize = 4096;
-/// Programs to draw in search of one that passes named by the user can take.
+/// Programs to draw in search of one that the binary, and passes named by the user, can take.
 const ATTEMPTS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,11 +61,13 @@ pub struct Dialect {
     spell: Speller,
     intt_takes_inverse_root: bool,
     lacks: FxHashSet<Feature>,
+    /// Ops that it lacks, whichever row makes them.
+    lacks_ops: FxHashSet<Name>,
 }
 
 impl Dialect {
     pub fn new(spell: Speller, intt_takes_inverse_root: bool) -> Self {
-        Self { spell, intt_takes_inverse_root, lacks: FxHashSet::default() }
+        Self { spell, intt_takes_inverse_root, lacks: FxHashSet::default(), lacks_ops: FxHashSet::default() }
     }
 }
 
@@ -119,7 +121,8 @@ impl Generator {
         let recipe = self.recipes[dice.weighted(&weights).unwrap_or(0)];
         let mut case = self.follow(&mut dice, recipe, bias, size);
         for _ in 1..ATTEMPTS {
-            if self.fixed.is_none() || unmet_needs(&case.pipeline, &case.module).is_empty() {
+            let is_prepared = self.fixed.is_none() || unmet_needs(&case.pipeline, &case.module).is_empty();
+            if is_prepared && !case.module.root.any(&|op| self.dialect.lacks_ops.contains(&op.name)) {
                 break;
             }
             case = self.follow(&mut dice, recipe, bias, size);

@@ -1,8 +1,8 @@
 //! Finds out which ops and types a binary lacks, by showing it small programs.
 
-use crate::{BYTES_PER_CASE, Bias, Feature, Generator};
+use crate::{BYTES_PER_CASE, Bias, Feature, Generated, Generator};
 use arbitrary::Unstructured;
-use heir_fuzz_ir::{Int, Ring, Type};
+use heir_fuzz_ir::{Int, Name, Ring, Type};
 use rustc_hash::FxHashMap;
 
 const SAMPLES_PER_ROUND: usize = 900;
@@ -15,7 +15,7 @@ impl Generator {
     /// Stops generating what the binary does not accept. `accepts` says which programs parse and verify.
     pub fn probe<E>(&mut self, mut accepts: impl FnMut(&[String]) -> Result<Vec<bool>, E>) -> Result<(), E> {
         let mut samples: Vec<(Vec<Feature>, bool)> = Vec::new();
-        let buffers = buffer_types();
+        let (buffers, mut ever_valid) = (buffer_types(), FxHashMap::<Name, bool>::default());
         let declaration = |ty: &Type| format!("func.func private @f({ty})");
         let answers = accepts(&buffers.iter().map(declaration).collect::<Vec<_>>())?;
         self.dialect.lacks.extend(
@@ -29,21 +29,22 @@ impl Generator {
             let (mut rng, mut bytes) = (fastrand::Rng::with_seed(round), vec![0; BYTES_PER_CASE]);
             let mut draw = |number: usize| {
                 rng.fill(&mut bytes);
-                let case = self.generate_sized(
-                    &mut Unstructured::new(&bytes),
-                    &Bias::default(),
-                    Some(1 + number % 3),
-                );
-                (case.module.to_string(), case.features)
+                self.generate_sized(&mut Unstructured::new(&bytes), &Bias::default(), Some(1 + number % 3))
             };
-            let (programs, features): (Vec<String>, Vec<Vec<Feature>>) =
-                (0..SAMPLES_PER_ROUND).map(&mut draw).unzip();
-            samples.extend(features.into_iter().zip(accepts(&programs)?));
+            let cases: Vec<Generated> = (0..SAMPLES_PER_ROUND).map(&mut draw).collect();
+            let answers = accepts(&cases.iter().map(|case| case.module.to_string()).collect::<Vec<_>>())?;
+            for (case, valid) in cases.into_iter().zip(answers) {
+                for op in case.module.ops() {
+                    *ever_valid.entry(op.name.clone()).or_default() |= valid;
+                }
+                samples.push((case.features, valid));
+            }
             while let Some(feature) = most_refused(&samples) {
                 self.dialect.lacks.insert(feature);
                 samples.retain(|sample| !sample.0.iter().any(|other| other.is_covered_by(feature)));
             }
         }
+        self.dialect.lacks_ops.extend(ever_valid.into_iter().filter(|entry| !entry.1).map(|entry| entry.0));
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Chooses argument vectors: boundaries mixed with random values, the same on every run.
 
 use fastrand::Rng;
-use heir_fuzz_interp::{Datum, Run, Stop};
+use heir_fuzz_interp::{DEFAULT_FUEL, Datum, Run, Stop};
 use heir_fuzz_ir::{Attr, DYNAMIC, FloatKind, Int, Module, Type, TypeKind};
 use heir_fuzz_ring::{Modulus, bits};
 
@@ -63,12 +63,18 @@ pub(crate) struct Arguments {
     interval: Option<(f64, f64)>,
     rng: Rng,
     count: i64,
+    /// Data-oblivious code runs every trip that a loop may take, however few these arguments make it take.
+    pub promised_steps: u64,
 }
 
 impl Arguments {
     pub fn new(module: &Module, approximates: bool) -> Self {
-        let (mut landmarks, mut interval) = (vec![Int::from(2)], None);
+        let (mut landmarks, mut interval, mut trips) = (vec![Int::from(2)], None, 1u64);
         module.root.walk(&mut |op| {
+            let promise =
+                ["upper", "lower", "max_iter"].iter().filter_map(|name| op.attr(name).and_then(Attr::as_i64));
+            trips = trips
+                .saturating_mul(promise.fold(1, |sum: u64, bound| sum.saturating_add(bound.unsigned_abs())));
             landmarks.extend(
                 ["value", "upper", "max_iter"].iter().filter_map(|name| op.attr(name)?.as_int().cloned()),
             );
@@ -93,6 +99,7 @@ impl Arguments {
             interval: interval.or(approximates.then_some((-1.0, 1.0))),
             rng: Rng::with_seed(0),
             count: 0,
+            promised_steps: trips.min(DEFAULT_FUEL),
         }
     }
 

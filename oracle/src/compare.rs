@@ -87,8 +87,9 @@ impl Comparison<'_> {
         // standard residue, cut to the original width.
         residue == modulus.reduce(found)
             || (self.residues.is_some()
-                && modulus.reduce(&bits::unsigned(right, from.width().unwrap_or(64)))
-                    == modulus.reduce(found))
+                && [right, &bits::unsigned(right, from.width().unwrap_or(64))]
+                    .iter()
+                    .any(|reading| modulus.reduce(reading) == modulus.reduce(found)))
             || (from == to && (right == found || bits::signed(&residue, to.width().unwrap_or(64)) == *found))
     }
 }

@@ -3,6 +3,8 @@
 use crate::convert::convert;
 use heir_fuzz_interp::{Datum, Layout, Machine, Run, Stop};
 use heir_fuzz_ir::{Attr, Module, Op, Type};
+use std::collections::BTreeMap;
+use std::ops::Bound;
 
 enum Port<'m> {
     Direct,
@@ -23,10 +25,17 @@ pub(crate) struct Entry<'m> {
     zeros: Vec<&'m Op>,
 }
 
+/// The functions of a module by name. Of two with one name, the first counts.
+pub(crate) type Functions<'m> = BTreeMap<&'m str, &'m Op>;
+
+pub(crate) fn functions_of(module: &Module) -> Functions<'_> {
+    module.functions().into_iter().rev().filter_map(|function| Some((function.symbol()?, function))).collect()
+}
+
 /// Whether HEIR made the function to serve another one.
-pub(crate) fn is_helper(module: &Module, function: &Op) -> bool {
+pub(crate) fn is_helper(functions: &Functions, function: &Op) -> bool {
     let name = function.symbol().unwrap_or_default();
-    let serves = |suffix| name.rsplit_once(suffix).is_some_and(|parts| module.function(parts.0).is_some());
+    let serves = |suffix| name.rsplit_once(suffix).is_some_and(|parts| functions.contains_key(parts.0));
     name.starts_with("_assign_layout")
         || ["__encrypt__", "__decrypt__", "__packed_plaintext__", "__preprocess"].into_iter().any(serves)
 }
@@ -41,19 +50,15 @@ fn original_type(attr: &Attr) -> Option<Type> {
 }
 
 impl<'m> Entry<'m> {
-    pub fn new(module: &'m Module, function: &'m Op) -> Run<Self> {
+    pub fn new(functions: &Functions<'m>, name: &str) -> Run<Self> {
+        let function: &'m Op = functions.get(name).map_or_else(crate::convert::unrelated, Ok)?;
         let (Some(name), Some((inputs, results))) = (function.symbol(), function.signature()) else {
             return unknown_interface();
         };
-        let functions = module.functions();
-        let helpers = |prefix: String| {
-            functions
-                .iter()
-                .copied()
-                .filter(move |helper| helper.symbol().is_some_and(|name| name.starts_with(&prefix)))
-        };
         let port = |ports: &str, roles: &[&str], index: usize, ty: &'m Type| -> Run<(Port, Type)> {
-            let helper = roles.iter().find_map(|role| module.function(&format!("{name}__{role}{index}")));
+            let helper = roles
+                .iter()
+                .find_map(|role| functions.get(format!("{name}__{role}{index}").as_str()).copied());
             let outer = helper
                 .and_then(Op::signature)
                 .and_then(|types| if ports == "arg_attrs" { types.0.first() } else { types.1.first() });
@@ -71,7 +76,10 @@ impl<'m> Entry<'m> {
                 (None, None) => (Port::Direct, ty.clone()),
             })
         };
-        let mut zeros: Vec<&Op> = helpers(format!("{name}__encrypt__zero")).collect();
+        let prefix = format!("{name}__encrypt__zero");
+        let later = functions.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
+        let mut zeros: Vec<&Op> =
+            later.take_while(|entry| entry.0.starts_with(&prefix)).map(|entry| *entry.1).collect();
         zeros.sort_by_key(|helper| helper.symbol().map(|name| (name.len(), name)));
         let own = inputs.iter().take(inputs.len().saturating_sub(zeros.len())).enumerate();
         let (input_ports, inputs) = own

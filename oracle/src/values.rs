@@ -3,10 +3,10 @@
 use crate::arguments::Arguments;
 use crate::compare::{Comparison, Difference, decrypt_bits};
 use crate::convert::{Leaf, convert, in_form_of, regroup, unrelated};
-use crate::entry::{Entry, is_helper};
+use crate::entry::{Entry, functions_of, is_helper};
 use crate::{Class, Judgement, Mismatch, Symptom};
 use heir_fuzz_interp::{DEFAULT_FUEL, Datum, Domain, Jitter, Machine, Program, Role, Rules, Run, Stop, json};
-use heir_fuzz_ir::{Attr, Int, Module, Op, Type};
+use heir_fuzz_ir::{Int, Module, Op, Type};
 use heir_fuzz_passes::Contract;
 
 /// The output diverges if it takes this many times the source's steps, and [`DIVERGENCE_FLOOR`] more.
@@ -64,6 +64,8 @@ struct Observed {
 struct Side<'m> {
     program: &'m Program<'m>,
     entry: Entry<'m>,
+    /// Whether the module has client helpers, and so works on whole ciphertexts.
+    is_packed: bool,
 }
 
 impl Side<'_> {
@@ -110,9 +112,9 @@ fn not_compared(stop: Stop) -> Judgement {
 
 impl ValueOracle<'_> {
     fn judged_functions(&self) -> Vec<&Op> {
-        let mut functions = self.source.functions();
+        let (mut functions, by_name) = (self.source.functions(), functions_of(self.source));
         functions.retain(|function| {
-            function.is_public() && function.block(0).is_some() && !is_helper(self.source, function)
+            function.is_public() && function.block(0).is_some() && !is_helper(&by_name, function)
         });
         functions.retain(|function| {
             function.signature().is_some_and(|(inputs, results)| {
@@ -128,19 +130,17 @@ impl ValueOracle<'_> {
             return Judgement::Unchecked(format!("the output of {pass} has no cleartext meaning"));
         }
         let (before, after) = (Program::new(self.source), Program::new(output));
-        let judge_function = |function: &Op| {
+        let (sources, targets, staged) =
+            (functions_of(self.source), functions_of(output), forms.map(functions_of));
+        let is_packed = targets.values().any(|function| is_helper(&targets, function));
+        let mut arguments = Arguments::new(self.source, self.contract.domain.approximates);
+        let mut judge_function = |function: &Op| {
             let name = function.symbol().unwrap_or_default();
-            let source = Side {
-                program: &before,
-                entry: Entry::new(self.source, self.source.function(name).map_or_else(unrelated, Ok)?)?,
-            };
-            let target = Side {
-                program: &after,
-                entry: Entry::new(output, output.function(name).map_or_else(unrelated, Ok)?)?,
-            };
-            let staged = forms.and_then(|module| module.function(name)?.signature());
+            let source = Side { program: &before, entry: Entry::new(&sources, name)?, is_packed: false };
+            let target = Side { program: &after, entry: Entry::new(&targets, name)?, is_packed };
+            let staged = staged.as_ref().and_then(|functions| functions.get(name)?.signature());
             let forms = staged.unwrap_or((&target.entry.inputs, &target.entry.results));
-            self.judge_function(&source, &target, forms)
+            self.judge_function(&source, &target, forms, &mut arguments)
         };
         let judgements = self
             .judged_functions()
@@ -157,19 +157,20 @@ impl ValueOracle<'_> {
 
     /// Whether some function has no arguments on which it is defined.
     pub fn is_undefined(&self) -> bool {
-        let program = Program::new(self.source);
+        let (program, functions) = (Program::new(self.source), functions_of(self.source));
         let mut arguments = Arguments::new(self.source, self.contract.domain.approximates);
-        self.judged_functions().into_iter().filter_map(|function| Entry::new(self.source, function).ok()).any(
-            |entry| {
-                let source = Side { program: &program, entry };
+        self.judged_functions()
+            .into_iter()
+            .filter_map(|function| Entry::new(&functions, function.symbol()?).ok())
+            .any(|entry| {
+                let source = Side { program: &program, entry, is_packed: false };
                 let mut run = |number| {
                     arguments
                         .vector(number, &source.entry.inputs)
                         .and_then(|vector| self.run_source(&source, &vector, None, &mut 0))
                 };
                 (0..self.effort.draws).all(|number| matches!(run(number), Err(Stop::Undefined { .. })))
-            },
-        )
+            })
     }
 
     fn watched(source: &Side) -> Vec<usize> {
@@ -204,15 +205,29 @@ impl ValueOracle<'_> {
         if scalars.iter().any(is_unreduced) { undefined("a result is not canonical") } else { Ok(observed) }
     }
 
-    fn judge_function(&self, source: &Side, target: &Side, forms: (&[Type], &[Type])) -> Run<Judgement> {
-        let mut arguments = Arguments::new(self.source, self.contract.domain.approximates);
+    fn judge_function(
+        &self,
+        source: &Side,
+        target: &Side,
+        forms: (&[Type], &[Type]),
+        arguments: &mut Arguments,
+    ) -> Run<Judgement> {
+        // Nothing says in which order the elements of a matrix stand, once each is an argument or result.
+        let is_matrix =
+            |ty: &Type| ty.shape().is_some_and(|shape| shape.iter().filter(|size| **size != 1).count() > 1);
+        let scatters = |from: &[Type], to: &[Type]| from.len() != to.len() && from.iter().any(is_matrix);
+        if scatters(&source.entry.inputs, &target.entry.inputs)
+            || scatters(&source.entry.results, &target.entry.results)
+        {
+            return unrelated();
+        }
         let draws = if source.entry.inputs.is_empty() { 1 } else { self.effort.draws };
         let (mut compared, mut spent, mut obstacle, mut symptoms) = (0, 0, None, Vec::new());
         for number in 0..draws {
             let vector = arguments.vector(number, &source.entry.inputs)?;
             let before = spent;
             let outcome = self.run_source(source, &vector, None, &mut spent).and_then(|expected| {
-                let fuel = (spent - before + self.promised_steps())
+                let fuel = (spent - before + arguments.promised_steps)
                     .saturating_mul(DIVERGENCE_FACTOR)
                     .saturating_add(DIVERGENCE_FLOOR);
                 self.compare(
@@ -250,18 +265,6 @@ impl ValueOracle<'_> {
             Some(stop) if compared == 0 => Err(stop),
             _ => Ok(Judgement::Ok),
         }
-    }
-
-    /// Data-oblivious code runs every trip that a loop may take, however few the source takes.
-    fn promised_steps(&self) -> u64 {
-        let mut trips = 1u64;
-        self.source.root.walk(&mut |op| {
-            let promise =
-                ["upper", "lower", "max_iter"].iter().filter_map(|name| op.attr(name).and_then(Attr::as_i64));
-            trips = trips
-                .saturating_mul(promise.fold(1, |sum: u64, bound| sum.saturating_add(bound.unsigned_abs())));
-        });
-        trips.min(DEFAULT_FUEL)
     }
 
     fn target_arguments(
@@ -314,12 +317,7 @@ impl ValueOracle<'_> {
                 actual,
             }))
         };
-        let is_packed = target
-            .program
-            .module
-            .functions()
-            .iter()
-            .any(|function| is_helper(target.program.module, function));
+        let is_packed = target.is_packed;
         let rules = self.rules(
             Role::Output,
             if is_packed { fuel.max(self.effort.fuel * 5) } else { fuel },

@@ -23,6 +23,7 @@ pub(crate) struct Failure {
     /// Failures with one signature are very likely one bug.
     signature: u64,
     contents: Trigger,
+    /// Grows with the work that triage will take, and falls with what it may be worth.
     size: usize,
 }
 
@@ -62,8 +63,9 @@ impl Failure {
             .passes
             .iter()
             .map(|pass| if heir_fuzz_passes::is_slow(&pass.name) { 4 } else { 1 });
-        let size =
-            subject.module.as_ref().map_or(0, |module| module.op_count()) + passes.sum::<usize>() + handicap;
+        let size = 2 * subject.module.as_ref().map_or(0, |module| module.op_count().isqrt())
+            + passes.sum::<usize>()
+            + handicap;
         Self { subject, symptom, side, crashes_only, hits: 1, file: None, signature, contents, size }
     }
 
@@ -99,11 +101,13 @@ fn enqueue(waiting: &mut Vec<Failure>, mut failure: Failure) {
     }
     waiting.push(failure);
     if waiting.len() > MAX_WAITING {
-        // The commonest symptom gives way, so that a flood of one cannot push out another.
-        let mut counts = FxHashMap::<&str, usize>::default();
-        waiting.iter().for_each(|failure| *counts.entry(&failure.contents.symptom).or_default() += 1);
-        let worst = (0..waiting.len())
-            .max_by_key(|index| (counts[waiting[*index].contents.symptom.as_str()], waiting[*index].rank()));
+        // The commonest kind gives way, so that a flood of one cannot push out another.
+        let kind =
+            |failure: &Failure| FxBuildHasher.hash_one((&failure.contents.symptom, &failure.contents.passes));
+        let mut counts = FxHashMap::<u64, usize>::default();
+        waiting.iter().for_each(|failure| *counts.entry(kind(failure)).or_default() += 1);
+        let worst =
+            (0..waiting.len()).max_by_key(|index| (counts[&kind(&waiting[*index])], waiting[*index].rank()));
         worst.into_iter().for_each(|index| drop(waiting.swap_remove(index)));
     }
 }
@@ -160,6 +164,8 @@ impl Backlog {
             let alike = |trigger: &Trigger| {
                 trigger.symptom == failure.contents.symptom
                     && trigger.passes.is_subset(&failure.contents.passes)
+                    && (failure.contents.passes.len() == 1
+                        || trigger.passes.iter().any(|pass| pass != "canonicalize"))
             };
             self.triggers.iter().filter(|entry| alike(&entry.1)).count()
         };
@@ -176,7 +182,7 @@ impl Backlog {
             self.triggers.iter().filter(|entry| is_kin(&entry.1)).count()
         };
         let rank = |failure: &Failure| {
-            (failure.crashes_only, failure.size + is_familiar(failure) + kin(failure) / 2)
+            (failure.crashes_only, failure.size + 3 * is_familiar(failure).min(3) + kin(failure) / 2)
         };
         let best = (0..waiting.len())
             .filter(|index| is_free(&waiting[*index]))

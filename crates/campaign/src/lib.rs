@@ -42,6 +42,6 @@ fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }
 
-pub fn is_interruption(error: &anyhow::Error) -> bool {
+fn is_interruption(error: &anyhow::Error) -> bool {
     matches!(error.downcast_ref(), Some(heir_fuzz_compiler::Error::Interrupted))
 }

@@ -7,7 +7,7 @@ use heir_fuzz_oracle::Oracle;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 #[derive(clap::Args, Clone)]
@@ -44,19 +44,18 @@ pub fn duration(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| "write a time such as 90s, 10m or 8h".into())
 }
 
-/// Set by the first Ctrl-C or SIGTERM, which stops compilers and lets the command save. A second one kills.
-fn halt_flag() -> Arc<AtomicBool> {
-    static HALT: OnceLock<Arc<AtomicBool>> = OnceLock::new();
-    let register = || {
-        let (halt, signalled) = (Arc::<AtomicBool>::default(), Arc::<AtomicBool>::default());
-        // `timeout` sends SIGTERM twice, to the process and to its group, so only Ctrl-C counts up.
-        drop(signal_hook::flag::register_conditional_default(SIGINT, signalled.clone()));
-        for (signal, flag) in [(SIGINT, &signalled), (SIGINT, &halt), (SIGTERM, &halt)] {
-            drop(signal_hook::flag::register(signal, flag.clone()));
-        }
-        halt
-    };
-    HALT.get_or_init(register).clone()
+/// Shared by every compiler of the process.
+static HALT: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// For commands with something to save: Ctrl-C or SIGTERM then halts the compilers. A second Ctrl-C kills.
+pub fn halt_on_signals() -> Result<()> {
+    let interrupted = Arc::<AtomicBool>::default();
+    // `timeout` sends SIGTERM twice, to the process and to its group, so only Ctrl-C counts up.
+    signal_hook::flag::register_conditional_default(SIGINT, interrupted.clone())?;
+    for (signal, flag) in [(SIGINT, &interrupted), (SIGINT, &HALT), (SIGTERM, &HALT)] {
+        signal_hook::flag::register(signal, Arc::clone(flag))?;
+    }
+    Ok(())
 }
 
 impl Settings {
@@ -65,7 +64,7 @@ impl Settings {
             compiler.conventions = Release::named(version)?;
         }
         (compiler.limits.cpu, compiler.limits.memory_bytes) = (self.cpu_limit, self.memory_limit << 20);
-        compiler.halt = halt_flag();
+        compiler.halt = HALT.clone();
         Ok(Oracle::new(compiler))
     }
 

@@ -110,6 +110,19 @@ fn a_refusal_is_no_finding_and_a_skip_is_never_ok() {
 }
 
 #[test]
+fn the_order_of_a_matrix_that_becomes_scalars_is_not_assumed() {
+    let extract = "func.func @f(%m: tensor<2x2xi8>) -> i8 {
+        %zero = arith.constant 0 : index
+        %one = arith.constant 1 : index
+        %r = tensor.extract %m[%one, %zero] : tensor<2x2xi8>
+        return %r : i8\n}";
+    assert_eq!(
+        verdicts(format!("// RUN: heir-opt --convert-tensor-to-scalars %s\n{extract}")),
+        ["unchecked"]
+    );
+}
+
+#[test]
 fn deep_nesting_names_its_limit_and_overflows_nothing() {
     let nested = |depth: usize| {
         let opening = "%r = scf.execute_region -> i8 {\n".repeat(depth);

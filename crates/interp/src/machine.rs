@@ -53,7 +53,8 @@ pub struct Machine<'p> {
 
 impl<'p> Machine<'p> {
     pub fn new(program: &'p Program<'p>, rules: Rules) -> Self {
-        let values = vec![Datum::Unit; program.module.types.len()];
+        let mut values = program.spare_values.take();
+        values.resize(program.module.types.len(), Datum::Unit);
         let (globals, linalg_points, active) = Default::default();
         Self { program, rules, globals, linalg_points, values, active, depth: 0, spent: 0, float_peak: 0.0 }
     }
@@ -217,6 +218,12 @@ impl<'p> Machine<'p> {
             data.push(self.map_elements(&items, rule)?);
         }
         Ok(Tensor { shape: first.shape.clone(), data }.into())
+    }
+}
+
+impl Drop for Machine<'_> {
+    fn drop(&mut self) {
+        self.program.spare_values.set(std::mem::take(&mut self.values));
     }
 }
 

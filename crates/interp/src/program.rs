@@ -4,7 +4,7 @@ use crate::{Datum, Machine, Required, Run, dialects};
 use heir_fuzz_ir::{Attr, Block, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 use std::any::Any;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 /// How an op computes its results from its operands.
 #[derive(Clone, Copy)]
@@ -114,6 +114,8 @@ impl<'p> Step<'p> {
 pub struct Program<'p> {
     pub module: &'p Module,
     pub(crate) symbols: FxHashMap<&'p str, Step<'p>>,
+    /// The table of the last run, reused so that a run costs no more in a module with many functions.
+    pub(crate) spare_values: Cell<Vec<Datum>>,
 }
 
 impl<'p> Program<'p> {
@@ -127,6 +129,6 @@ impl<'p> Program<'p> {
             .rev()
             .chain(globals)
             .filter_map(|op| Some((op.symbol()?, Step::new(op, module, &uses, 0))));
-        Self { module, symbols: symbols.collect() }
+        Self { module, symbols: symbols.collect(), spare_values: Cell::default() }
     }
 }

@@ -21,6 +21,17 @@ pub(super) const ROWS: &[Row] = &[
         |ty| values(ty) && !ty.is_secret(),
         |b, ty| b.may_conceal().then(|| b.convert("secret.reveal", &Type::secret(ty), ty))?,
     ),
+    row(
+        "secret used directly in a generic",
+        SECRET,
+        0.3,
+        |ty| values(ty) && !ty.is_secret(),
+        |b, ty| {
+            b.frames.last().filter(|frame| frame.opening == Opening::Generic)?;
+            let secret = b.outside(|b| b.value(&Type::secret(ty)));
+            Some(b.op("secret.reveal", [secret], ty))
+        },
+    ),
     row("secret.cast", SECRET, 1.5, |ty| ty.is_secret() && of(ty.cleartext(), Type::is_int), cast),
     row("mgmt op", MGMT, 2.0, numbers, management).essential(),
 ];

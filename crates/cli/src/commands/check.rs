@@ -6,7 +6,7 @@ use crate::args::Passes;
 use crate::target::Target;
 use crate::terminal::{complain, painted, say};
 use anyhow::{Context, Result};
-use heir_fuzz_campaign::{Input, is_interruption, read_inputs};
+use heir_fuzz_campaign::{Input, read_inputs};
 use heir_fuzz_case::Case;
 use heir_fuzz_oracle::{Judgement, Oracle, Symptom};
 use heir_fuzz_triage::{Triager, blame};
@@ -31,18 +31,13 @@ pub fn run(args: Args) -> Result<Exit> {
     let oracle = args.target.open()?;
     let passes = args.passes.passes.map(|passes| oracle.compiler.validate(&passes)).transpose()?;
     // One bad file must not keep the others from being judged.
-    let settle = |result: Result<Exit>| {
-        result.or_else(|error| if is_interruption(&error) { Err(error) } else { Ok(complain(&error)) })
-    };
-    let worst = |worst: Exit, next: Result<Exit>| settle(next).map(|exit| worst.max(exit));
+    let worst = |worst: Exit, next: Result<Exit>| worst.max(next.unwrap_or_else(|error| complain(&error)));
     let check_file = |file: &PathBuf| {
         let inputs = read_inputs(file, &oracle.compiler, passes.as_ref())?;
-        inputs.iter().map(|input| check(&oracle, input, args.json)).try_fold(Exit::Done, worst)
+        Ok(inputs.iter().map(|input| check(&oracle, input, args.json)).fold(Exit::Done, worst))
     };
-    args.files
-        .iter()
-        .map(|path| files_at(path)?.iter().map(check_file).try_fold(Exit::Done, worst))
-        .try_fold(Exit::Done, worst)
+    let check_path = |path: &PathBuf| Ok(files_at(path)?.iter().map(check_file).fold(Exit::Done, worst));
+    Ok(args.files.iter().map(check_path).fold(Exit::Done, worst))
 }
 
 fn judge(oracle: &Oracle, case: &Case) -> Result<(Judgement, Option<String>)> {

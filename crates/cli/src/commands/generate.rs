@@ -4,7 +4,7 @@ use crate::Exit;
 use crate::args::Selection;
 use crate::target::Target;
 use crate::terminal::{Screen, say};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use heir_fuzz_campaign::Source;
 use heir_fuzz_case::Case;
 use heir_fuzz_generators::Bias;
@@ -34,7 +34,6 @@ pub fn run(args: Args) -> Result<Exit> {
         (args.target.open()?.compiler, args.shard.unwrap_or_default(), Bias::default());
     let source = Source::new(&[&compiler], &args.selection.into(), &Screen::new())?;
     for index in (0..args.count).map(|number| number * shard.count + shard.index) {
-        ensure!(!compiler.is_halted(), heir_fuzz_compiler::Error::Interrupted);
         let drawn = source.draw(args.seed, index, &bias);
         let mark = if drawn.crashes_only { heir_fuzz_campaign::CRASHES_ONLY } else { "" };
         let case = Case { pipeline: drawn.pipeline, program: drawn.module.to_string() };

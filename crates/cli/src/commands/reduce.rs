@@ -3,7 +3,7 @@
 use super::cases_in;
 use crate::Exit;
 use crate::args::Passes;
-use crate::target::Target;
+use crate::target::{Target, halt_on_signals};
 use crate::terminal::note;
 use anyhow::{Result, bail};
 use heir_fuzz_case::Case;
@@ -72,6 +72,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let is_file = std::fs::metadata(&args.output).map_or(true, |found| found.is_file());
     let save = |case: &Case| if is_file { write_atomically(&args.output, case.to_string()) } else { Ok(()) };
     save(&subject.case)?;
+    halt_on_signals()?;
     // The last save tells of any trouble with the file.
     let reduced = match triager.reduce(&subject, &symptom, &|case| drop(save(case))) {
         Err(Error::Interrupted) => {

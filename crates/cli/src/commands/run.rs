@@ -2,7 +2,7 @@
 
 use crate::Exit;
 use crate::args::Selection;
-use crate::target::{Target, duration};
+use crate::target::{Target, duration, halt_on_signals};
 use crate::terminal::{Screen, complain, counts, findings_table, note, say};
 use anyhow::Result;
 use heir_fuzz_campaign::{Finished, Options, Published, known_bugs};
@@ -73,6 +73,7 @@ pub fn run(args: Args) -> Result<Exit> {
         .collect();
     let oracle = args.target.open()?;
     let rival = args.against.map(|other| args.target.settings.named(&other)).transpose()?;
+    halt_on_signals()?;
     let options = Options {
         out: args.out,
         time: args.time.or(args.cases.is_none().then_some(DEFAULT_TIME)),

@@ -3,7 +3,7 @@
 use super::files_at;
 use crate::Exit;
 use crate::args::Passes;
-use crate::target::Target;
+use crate::target::{Target, halt_on_signals};
 use crate::terminal::{Screen, complain, findings_table, say};
 use anyhow::Result;
 use heir_fuzz_campaign::{publish, read_inputs, triage_inputs};
@@ -38,6 +38,7 @@ pub fn run(args: Args) -> Result<Exit> {
             Err(error) => exit = complain(&error),
         }
     }
+    halt_on_signals()?;
     let (folder, _lock) = Folder::lock(&args.out, Shard::default())?;
     let triaged = triage_inputs(&triager, &inputs, &folder, &Screen::new());
     let records = publish(&folder)?.records;
