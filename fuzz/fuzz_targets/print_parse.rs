@@ -6,7 +6,8 @@ use heir_fuzz_targets::{GENERATOR, generate};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let case = generate(bytes);
-    let mutant = GENERATOR.mutate(&mut Unstructured::new(&bytes[bytes.len() / 2..]), &case, Some(&case.module));
+    let mutant =
+        GENERATOR.mutate(&mut Unstructured::new(&bytes[bytes.len() / 2..]), &case, Some(&case.module));
     for text in [case.module.to_string(), mutant.module.to_string()] {
         assert_eq!(heir_fuzz_ir::parse(&text).expect(&text).to_string(), text);
     }

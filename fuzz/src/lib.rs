@@ -43,11 +43,14 @@ struct Harness {
 impl Harness {
     /// libFuzzer passes no arguments on, so another binary is named by `HEIR_OPT`.
     fn new(family: Family) -> Result<Self> {
-        let compiler = std::env::var_os("HEIR_OPT").map_or_else(Compiler::pinned, |path| Compiler::from_path(path.as_ref()))?;
+        let compiler = std::env::var_os("HEIR_OPT")
+            .map_or_else(Compiler::pinned, |path| Compiler::from_path(path.as_ref()))?;
         let selection = Selection { families: vec![family], ..Selection::default() };
         Ok(Self {
             source: Source::new(&[&compiler], &selection, &Stderr)?,
-            reach: Reach::new(&compiler).inspect_err(|why| eprintln!("no coverage of the compiler: {why:#}")).ok(),
+            reach: Reach::new(&compiler)
+                .inspect_err(|why| eprintln!("no coverage of the compiler: {why:#}"))
+                .ok(),
             triager: Triager::new(Oracle::new(compiler)),
             corpus: known_bugs(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../corpus"))?,
             excused: Mutex::default(),
@@ -56,12 +59,18 @@ impl Harness {
 
     /// The title and reproducer of a bug that is not in the corpus, if these bytes lead to one.
     fn new_bug(&self, bytes: &[u8]) -> Result<Option<String>> {
-        let (oracle, drawn) = (&self.triager.oracle, self.source.generator().generate(&mut Unstructured::new(bytes), &Bias::default()));
+        let (oracle, drawn) = (
+            &self.triager.oracle,
+            self.source.generator().generate(&mut Unstructured::new(bytes), &Bias::default()),
+        );
         let subject = Subject::new(drawn.module, drawn.pipeline);
         let outcome: Outcome = match &self.reach {
             Some(reach) => {
                 let compiled = reach.visit(&oracle.compiler, &subject.case)?;
-                compiled.new_blocks.iter().for_each(|block| COUNTERS[*block as usize % COUNTERS.len()].store(1, Ordering::Relaxed));
+                compiled
+                    .new_blocks
+                    .iter()
+                    .for_each(|block| COUNTERS[*block as usize % COUNTERS.len()].store(1, Ordering::Relaxed));
                 compiled.outcome
             }
             None => oracle.compiler.compile_single(&subject.case, Default::default())?.outcome,
@@ -71,8 +80,11 @@ impl Harness {
             if drawn.crashes_only && symptom.verdict() != Verdict::Crash {
                 continue;
             }
-            let is_excused = |id: &str| excused.contains(id) || self.corpus.iter().any(|known| known.is_stored_as(id));
-            let Triaged::New(record) = self.triager.investigate(&subject, symptom, &is_excused)? else { continue };
+            let is_excused =
+                |id: &str| excused.contains(id) || self.corpus.iter().any(|known| known.is_stored_as(id));
+            let Triaged::New(record) = self.triager.investigate(&subject, symptom, &is_excused)? else {
+                continue;
+            };
             if !Known::any_covers(&self.corpus, &self.triager, &record.finding)? {
                 return Ok(Some(format!("{}\n{}", record.finding.title, record.repro)));
             }

@@ -24,7 +24,7 @@ pub(crate) struct Failure {
     signature: u64,
     contents: Trigger,
     /// Grows with the work that triage will take, and falls with what it may be worth.
-    size: usize,
+    cost: usize,
 }
 
 impl Failure {
@@ -63,15 +63,15 @@ impl Failure {
             .passes
             .iter()
             .map(|pass| if heir_fuzz_passes::is_slow(&pass.name) { 4 } else { 1 });
-        let size = 2 * subject.module.as_ref().map_or(0, |module| module.op_count().isqrt())
+        let cost = 2 * subject.module.as_ref().map_or(0, |module| module.op_count().isqrt())
             + passes.sum::<usize>()
             + handicap;
-        Self { subject, symptom, side, crashes_only, hits: 1, file: None, signature, contents, size }
+        Self { subject, symptom, side, crashes_only, hits: 1, file: None, signature, contents, cost }
     }
 
     /// Small cases go first, as they are quick and have room for one bug only.
     fn rank(&self) -> (bool, usize) {
-        (self.crashes_only, self.size)
+        (self.crashes_only, self.cost)
     }
 }
 
@@ -182,7 +182,7 @@ impl Backlog {
             self.triggers.iter().filter(|entry| is_kin(&entry.1)).count()
         };
         let rank = |failure: &Failure| {
-            (failure.crashes_only, failure.size + 3 * is_familiar(failure).min(3) + kin(failure) / 2)
+            (failure.crashes_only, failure.cost + 3 * is_familiar(failure).min(3) + kin(failure) / 2)
         };
         let best = (0..waiting.len())
             .filter(|index| is_free(&waiting[*index]))

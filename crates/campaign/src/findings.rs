@@ -3,6 +3,7 @@
 use crate::inputs::stored_case;
 use crate::{Observer, lock};
 use anyhow::{Result, bail};
+use heir_fuzz_oracle::Verdict;
 use heir_fuzz_report::report;
 use heir_fuzz_store::{Folder, mlir_files};
 use heir_fuzz_triage::{Finding, Known, Record, Status, Triager};
@@ -106,8 +107,9 @@ impl<'a> Findings<'a> {
     /// Replays a finding that another compiler showed, and matches its bucket anew.
     pub fn recheck(&self, triager: &Triager, record: Record) -> Result<()> {
         let (mut finding, hash) = (record.finding, triager.oracle.compiler.hash());
-        let is_settled = finding.checked_sha256 == hash
-            && (finding.compiler_sha256 == hash || finding.status == Status::Fixed);
+        // Only the id of a crash holds addresses, and so differs between builds.
+        let has_moved = finding.verdict == Verdict::Crash && finding.compiler_sha256 != hash;
+        let is_settled = finding.checked_sha256 == hash && (!has_moved || finding.status == Status::Fixed);
         let Some(case) = stored_case(&record.repro).filter(|_| !is_settled) else { return Ok(()) };
         let stored = Known::new(finding.id.clone(), None, case);
         let Some(symptoms) = stored.symptoms(triager)? else {
@@ -119,7 +121,8 @@ impl<'a> Findings<'a> {
             return Ok(());
         };
         let shows = symptoms.iter().any(|symptom| symptom.verdict() == finding.verdict);
-        let aliases = stored.bucket_ids(triager, finding.verdict)?;
+        let aliases =
+            if has_moved && shows { stored.bucket_ids(triager, Verdict::Crash)? } else { Vec::new() };
         let status = match finding.status {
             _ if !shows => Status::Fixed,
             Status::Fixed => Status::Back,

@@ -239,22 +239,7 @@ impl Campaign<'_> {
                 );
             }
         }
-        for record in self.findings.take_up()? {
-            let (finding, side) = (&record.finding, self.side_of(&record));
-            if finding.trigger.is_some()
-                && finding.checked_sha256 == self.sides[side].0.oracle.compiler.hash()
-                && self.findings.resolve(&finding.id).is_some()
-            {
-                lock(&self.backlog).learn(
-                    side,
-                    &finding.id,
-                    &finding.pass,
-                    &finding.symptom,
-                    finding.trigger.as_ref(),
-                );
-            }
-            chores.push(Chore::Recheck(record.into()));
-        }
+        chores.extend(self.findings.take_up()?.into_iter().map(|record| Chore::Recheck(record.into())));
         lock(&self.chores).extend(chores);
         Ok(())
     }

@@ -103,6 +103,31 @@ fn a_new_build_marks_findings_fixed_and_back() {
 }
 
 #[test]
+fn a_crash_is_matched_anew_in_a_build_with_other_addresses() {
+    let desk = Desk::new();
+    desk.take("bugs/to-tensor-block-argument", "crash.mlir");
+    desk.run("triage crash.mlir --out out --release 2026.8.1").exits(0);
+    desk.run("triage crash.mlir --out fresh").exits(0);
+    let stored = desk.names("out/findings");
+    desk.run("triage crash.mlir --out out").exits(0);
+    assert_eq!(desk.names("out/findings"), stored);
+    assert_ne!(desk.names("fresh/findings"), stored);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_write_that_fails_midway_tears_nothing() {
+    let desk = Desk::new();
+    desk.run(&format!("run --out out --cases 500 --seed 5 {SMALL}")).exits(0);
+    let (stored, page) = (contents(&desk, "out"), desk.read("out/index.html"));
+    // A limit on the size of files fails a write as a full disk does, and needs no privilege.
+    desk.script("limited", &format!("trap '' XFSZ; ulimit -f 8; exec '{}' report out", common::BINARY));
+    common::Ran::of(Command::new(desk.path("limited")).current_dir(desk.path("")))
+        .refuses(&["index.html", "free space"]);
+    assert_eq!((contents(&desk, "out"), desk.read("out/index.html")), (stored, page));
+}
+
+#[test]
 fn against_reports_only_what_one_compiler_gets_wrong() {
     let desk = Desk::new();
     desk.script("faulty", r#"case "$*" in *--help*|*print-ir*) ;; *-cse*|*run-repro*) "$REAL" "$@" | sed 's/arith.subi/arith.addi/'; exit;; esac; exec "$REAL" "$@""#);

@@ -114,6 +114,26 @@ fn triage_gives_one_report_a_bug_with_ids_that_repeat() {
 }
 
 #[test]
+fn a_wrong_result_on_laid_out_ir_is_not_reduced_into_another() {
+    let desk = Desk::new();
+    desk.take("bugs/bgv-shift-len3-reads-padding", "case.mlir");
+    desk.run("triage case.mlir --out first").exits(0);
+    let ids = desk.names("first/findings");
+    assert!(desk.read(&format!("first/findings/{}/report.md", ids[0])).contains("## From source"));
+    desk.run(&format!("triage first/findings/{}/repro.mlir --out second", ids[0])).exits(0);
+    assert_eq!(desk.names("second/findings"), ids);
+}
+
+#[test]
+fn two_wrong_results_of_one_pass_stay_apart() {
+    let desk = Desk::new();
+    desk.take("bugs/ntt-pass-cyclic-ring", "in/a.mlir");
+    desk.take("bugs/ntt-pass-constant-not-transformed", "in/b.mlir");
+    desk.run("triage in --out out").exits(0);
+    assert_eq!(desk.names("out/findings").len(), 2);
+}
+
+#[test]
 fn bisect_respells_options_and_says_what_does_not_apply() {
     let desk = Desk::new();
     desk.take("bugs/fold-mul-ignores-ideal", "fold.mlir");

@@ -111,6 +111,10 @@ pub fn report(record: &Record) -> String {
         format!("## Expected\n\n{}\n", expected(finding)),
         format!("## What happened\n\n{}", happened(finding)),
     ];
+    if ["--yosys-optimizer", "--mlir-to-cggi"].iter().any(|flag| command(record).contains(flag)) {
+        let variables = "Yosys needs `HEIR_ABC_BINARY` and `HEIR_YOSYS_SCRIPTS_DIR`. In the wheel, they are `heir/abc_bin` and `heir/techmaps`.\n";
+        sections.insert(2, variables.into());
+    }
     if finding.ignores_preconditions {
         sections.push("The passes were drawn with no regard for what they need, so a diagnostic may be all that is missing.\n".into());
     }

@@ -7,7 +7,7 @@ use crate::shape::shape;
 use crate::{Record, Reducer, Scope, Trigger};
 use heir_fuzz_case::{Case, Pass};
 use heir_fuzz_compiler::{Error, Outcome};
-use heir_fuzz_oracle::{Effort, Oracle, Subject, Symptom, Verdict};
+use heir_fuzz_oracle::{Class, Effort, Mismatch, Oracle, Subject, Symptom, Verdict};
 use std::time::Duration;
 
 /// A hang is located under this limit, and confirmed under the full one only if its bucket is new.
@@ -214,13 +214,17 @@ impl Triager {
         symptom: &Symptom,
         on_progress: &dyn Fn(&Case),
     ) -> Result<Minimal, Error> {
-        let small = self.reducer(Scope::Everything, on_progress).reduce(subject, symptom)?;
+        // Inconsistent annotations would be a wrong result of the reducer's own making.
+        let small = self.reduce_stage(subject, symptom, on_progress)?;
         let symptom = &self.shown_like(&small, symptom)?.unwrap_or_else(|| symptom.clone());
         let trigger = small
             .module
             .as_ref()
             .ok()
             .map(|module| Trigger::of(&symptom.key(), &small.case.pipeline, module));
+        if let Some(cause) = self.wrong_value_behind(&small, symptom)? {
+            return Ok(Minimal { trigger, ..self.minimise_wrong_result(&small, &cause, on_progress)? });
+        }
         let (pass, isolated) = self.locate(&small, symptom)?;
         let (symptom, mut candidates) = match isolated {
             Some((isolated, shown)) if isolated.case != small.case => {
@@ -242,6 +246,19 @@ impl Triager {
         let id = bucket_id(symptom.verdict(), &pass, &format!("{} {parts:?}", symptom.key()));
         candidates.extend([small, subject.clone()]);
         Ok(Minimal { id, pass, candidates, symptom, trigger, source })
+    }
+
+    /// An op of the source that turns undefined was mostly handed a wrong value, and that is the bug.
+    fn wrong_value_behind(&self, small: &Subject, symptom: &Symptom) -> Result<Option<Symptom>, Error> {
+        let Symptom::Wrong(Mismatch { op: Some(name), .. }) = symptom else { return Ok(None) };
+        if !small.module.as_ref().is_ok_and(|module| module.root.any(&|op| op.name == name)) {
+            return Ok(None);
+        }
+        let judgement =
+            self.oracle.judge(small, &self.oracle.compiler.compile(&small.case)?, Effort::THOROUGH)?;
+        let differs =
+            |other: &&Symptom| matches!(other, Symptom::Wrong(other) if other.class == Class::Differs);
+        Ok(judgement.symptoms().iter().find(differs).cloned())
     }
 
     /// The symptom as a case shows it. For a wrong result, another one of its class will do.

@@ -7,7 +7,7 @@ use crate::lock;
 use crate::run::{CRASHES_ONLY, Chore};
 use anyhow::Result;
 use heir_fuzz_case::Case;
-use heir_fuzz_oracle::Subject;
+use heir_fuzz_oracle::{Subject, Verdict};
 use heir_fuzz_store::Shelf;
 use std::time::Duration;
 
@@ -24,7 +24,19 @@ impl Worker<'_> {
         };
         match chore {
             Chore::Recheck(record) => {
-                campaign.findings.recheck(&campaign.sides[campaign.side_of(&record)].0, *record)?
+                let (side, id) = (campaign.side_of(&record), record.finding.id.clone());
+                campaign.findings.recheck(&campaign.sides[side].0, *record)?;
+                if let Some(finding) =
+                    campaign.findings.resolve(&id).filter(|finding| finding.verdict != Verdict::Crash)
+                {
+                    lock(&campaign.backlog).learn(
+                        side,
+                        &id,
+                        &finding.pass,
+                        &finding.symptom,
+                        finding.trigger.as_ref(),
+                    );
+                }
             }
             Chore::Revisit(name) => {
                 if let Some((reach, (case, _))) = campaign.guidance.reach().zip(read(Shelf::Queue, &name)) {

@@ -1,7 +1,7 @@
 //! Variants with simpler constants, attributes and ops.
 
 use super::structure::{edited, with_op};
-use heir_fuzz_ir::{Attr, Int, Module, Number, Op, Polynomial, Type, TypeKind};
+use heir_fuzz_ir::{Attr, Int, Module, Number, Op, Polynomial, PolynomialKind, Type, TypeKind};
 use heir_fuzz_ring::bits;
 
 /// Ops, and the one that does the same kind of work most simply.
@@ -16,8 +16,20 @@ const SIMPLER_OPS: [(&str, &str); 5] = [
     ("memref.alloca", "memref.alloc"),
 ];
 
-/// A constant of this type with `number` in every element, if one op can spell it.
+/// A constant of this type made from `number`, if one op can spell it.
 pub(super) fn simple_constant(module: &mut Module, ty: &Type, number: i64) -> Option<Op> {
+    if let Some(degree) =
+        ty.ring().filter(|ring| ring.coefficient.float_kind().is_none()).and_then(|ring| ring.degree())
+    {
+        // A multiple of x, where the ring has one, shows more than a number does.
+        let literal = Polynomial {
+            kind: PolynomialKind::Int,
+            terms: vec![(usize::from(degree > 1), Number::Int(number.into()))],
+            ty: ty.clone(),
+        };
+        let constant = Op::new("polynomial.constant", []).with("value", Attr::Polynomial(literal.into()));
+        return Some(Op { results: vec![module.new_value(ty)], ..constant });
+    }
     let (name, stored) = match ty.element().kind() {
         _ if ty.is_memref() || ty.shape().is_some_and(|shape| shape.iter().any(|size| *size < 0)) => {
             return None;
@@ -63,7 +75,7 @@ fn simpler_attrs(attr: &Attr) -> Vec<Attr> {
         Attr::Polynomial(literal) => {
             let mut all = Vec::new();
             for (index, (power, number)) in literal.terms.iter().enumerate().rev().take(8) {
-                let is_dense = literal.kind == heir_fuzz_ir::PolynomialKind::Chebyshev;
+                let is_dense = literal.kind == PolynomialKind::Chebyshev;
                 let replacing = |terms: &[(usize, Number)]| {
                     [&literal.terms[..index], terms, &literal.terms[index + 1..]].concat()
                 };

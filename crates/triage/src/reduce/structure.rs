@@ -70,6 +70,9 @@ pub(super) fn variants(module: &Module, position: usize) -> Vec<Module> {
             copy.edit_at(position, |block, index| drop(block.ops.remove(index)))
         }));
     }
+    if op.results.is_empty() && !op.is_terminator() {
+        all.extend((0..2).filter_map(|slot| edited(module, |copy| sum_for_effect(copy, position, slot))));
+    }
     let same_type = |value: Value, among: &[Value]| -> Vec<Value> {
         among
             .iter()
@@ -97,9 +100,14 @@ pub(super) fn variants(module: &Module, position: usize) -> Vec<Module> {
             copy.root.replace_uses(old, sum.results[0]);
             copy.edit_at(position, |block, index| block.ops.insert(index, sum))
         }));
-        let is_negatable =
-            module.ty(old).is_int() && op.operands.iter().all(|value| constants.contains(value));
-        for number in std::iter::once(1).chain(is_negatable.then_some(-2)) {
+        // A constant polynomial in the place of a computed one tends to bring in a folder's bug.
+        let is_foldable = op.operands.iter().all(|value| constants.contains(value));
+        let numbers: &[i64] = match module.ty(old) {
+            ty if ty.ring().is_some() && !is_foldable => &[],
+            ty if ty.is_int() && is_foldable => &[1, -2],
+            _ => &[1],
+        };
+        for &number in numbers {
             all.extend(edited(module, |copy| {
                 let constant = simple_constant(copy, module.ty(old), number).filter(|_| !op.is_constant())?;
                 copy.root.replace_uses(old, constant.results[0]);
@@ -131,6 +139,19 @@ fn sum_of(ty: &Type) -> Option<&'static str> {
         TypeKind::Polynomial { .. } => Some("polynomial.add"),
         _ => None,
     }
+}
+
+/// For bugs that need some op in a block: drops one that has only an effect, and doubles a yielded value.
+fn sum_for_effect(module: &mut Module, position: usize, slot: usize) -> Option<()> {
+    let yielded = module.edit_at(position, |block, _| block.yielded().get(slot).copied())??;
+    let ty = module.ty(yielded).clone();
+    let sum = Op { results: vec![module.new_value(&ty)], ..Op::new(sum_of(&ty)?, [yielded, yielded]) };
+    module.edit_at(position, |block, index| {
+        block.ops.remove(index);
+        let end = block.ops.len() - 1;
+        block.ops[end].operands[slot] = sum.results[0];
+        block.ops.insert(end, sum);
+    })
 }
 
 fn set_results(function: &mut Op, results: Vec<Value>) -> Option<()> {

@@ -2,7 +2,7 @@
 
 use crate::shape::oddities;
 use heir_fuzz_ir::{Attr, FloatKind, Int, Module, Number, Op, Polynomial, Ring, Type, TypeKind};
-use heir_fuzz_ring::{bits, roots};
+use heir_fuzz_ring::{Modulus, bits, roots};
 use std::collections::BTreeSet;
 
 type Change<'a> = &'a dyn Fn(&Type) -> Option<Type>;
@@ -139,9 +139,27 @@ fn retype_attr(attr: &mut Attr, change: Change) {
     }
 }
 
+/// A root for transforms of this polynomial type.
+fn root_for(ty: &Type, inverted: bool) -> Option<Attr> {
+    let (ring, order) = (ty.ring()?, 2 * ty.ring()?.degree()? as u64);
+    let residue = |limb: &Type| {
+        let q = Modulus::new(limb.modulus()?.clone())?;
+        let root = roots::any_root(&q, order)?;
+        Some(Attr::Residue(if inverted { q.inverse(&root)? } else { root }, limb.clone()))
+    };
+    let mut residues: Vec<Attr> = ring.coefficient.limbs().iter().map(residue).collect::<Option<_>>()?;
+    let value = if ring.coefficient.is_rns() { Attr::Residues(residues) } else { residues.pop()? };
+    Some(Attr::Root(value.into(), Attr::int(order, &Type::int(32)).into()))
+}
+
 fn retype_op(op: &mut Op, before: &Module, types: &[Type], change: Change) {
     op.properties.0.iter_mut().for_each(|entry| retype_attr(&mut entry.1, change));
     let result = op.results.first().map(|value| (before.ty(*value), &types[value.index()]));
+    if let Some((_, new)) = result.filter(|(old, new)| old != new && op.attr("root").is_some()) {
+        root_for(new.element(), op.mnemonic() == "intt")
+            .into_iter()
+            .for_each(|root| op.properties.set("root", root));
+    }
     let name = if op.name == "memref.global" { "initial_value" } else { "value" };
     let Some((values, stored)) = op.properties.get(name).and_then(numbers) else { return };
     let literal = match result.and_then(|(old, new)| Some((old, new, new.element().modulus()?))) {
