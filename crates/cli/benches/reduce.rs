@@ -88,7 +88,8 @@ fn main() -> Result<()> {
             .seconds;
             let ending = match code {
                 Some(0) => "",
-                Some(124 | 137) | None => ", capped",
+                _ if seconds >= cap_factor * own - 0.1 => ", capped",
+                None => ", crashed",
                 Some(127) => {
                     anyhow::bail!("{} is missing; install Debian's cvise and mlir-22-tools", args[0])
                 }

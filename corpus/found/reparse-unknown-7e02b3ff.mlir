@@ -1,0 +1,20 @@
+// RUN: heir-opt --convert-polynomial-mul-to-ntt %s
+// kind: reparse
+// pass: unknown
+// release: 2026.11.1
+// fails-on: 2026.8.1 2026.9.1 2026.10.1 2026.11.1
+// passes-on: 2026.4.1 2026.5.1 2026.5.18 2026.6.1 2026.7.1
+// symptom: reparse: generic form: expected a monomial
+// origin: fuzzer
+// id: reparse-unknown-7e02b3ff
+// why: polynomial.add prints in a generic form that does not parse
+!Z7_i32 = !mod_arith.int<7 : i32>
+#ring_Z7_i32_1_x = #polynomial.ring<coefficientType = !Z7_i32, polynomialModulus = <1 + x>>
+!poly = !polynomial.polynomial<ring = #ring_Z7_i32_1_x>
+module {
+  func.func @f() -> !poly {
+    %0 = polynomial.constant int<0> : !poly
+    %1 = polynomial.add %0, %0 : !poly
+    return %1 : !poly
+  }
+}
