@@ -37,19 +37,12 @@ fn against_plain(folder: &Path, family: &str, passes: &str, seconds: u64) -> Res
     Ok(())
 }
 
-/// What a program costs to compile and judge, apart from triage.
-fn fuzzing_seconds(later: &Ledger, earlier: &Ledger) -> f64 {
-    let spent =
-        |ledger: &Ledger| ledger.harness_cpu_seconds + ledger.compiler_cpu_seconds - ledger.triage_seconds;
-    (spent(later) - spent(earlier)) / (later.cases() - earlier.cases()) as f64
-}
-
 fn default_campaign(folder: &Path, seconds: u64) -> Result<()> {
-    let run = |out: &str, flag: &str| {
-        heir_fuzz(folder, &format!("run --out {out} --seed 1 --time {seconds} {flag}"))
-            .and_then(|_| ledger(&folder.join(out)))
+    let run = || {
+        heir_fuzz(folder, &format!("run --out default --seed 1 --time {seconds}"))
+            .and_then(|_| ledger(&folder.join("default")))
     };
-    let (first, second) = (run("default", "")?, run("default", "")?);
+    let (first, second) = (run()?, run()?);
     let total = |ledger: &Ledger| ledger.harness_cpu_seconds + ledger.compiler_cpu_seconds;
     println!(
         "the harness takes {:.0}% of a default campaign's CPU",
@@ -57,12 +50,6 @@ fn default_campaign(folder: &Path, seconds: u64) -> Result<()> {
     );
     let confirming = (second.coverage_seconds - first.coverage_seconds) / (total(&second) - total(&first));
     println!("after the first run, confirming new blocks takes {:.0}% of it", 100.0 * confirming);
-    let (traced, untraced) =
-        (fuzzing_seconds(&run("default", "--unguided")?, &second), run("untraced", "--no-coverage")?);
-    println!(
-        "then a traced program costs {:.2} times an untraced one",
-        traced / fuzzing_seconds(&untraced, &Ledger::default())
-    );
     Ok(())
 }
 
