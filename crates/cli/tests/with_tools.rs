@@ -92,7 +92,7 @@ fn a_slurm_array_survives_a_killed_shard() {
     let desk = Desk::new();
     let slurm = repository().join("deploy/slurm");
     // Each shard is a job of its own; the second is killed once it has stored something.
-    desk.script("session", &format!(
+    desk.script("steps", &format!(
         "set -e
         merge=$('{}/submit' --shards 3 --out campaign --merged merged -- --time 20s --no-coverage --family polynomial --seed 1)
         until grep -qs '\"ok\"' campaign/ledgers/1-1-of-3-*; do sleep 0.2; done
@@ -100,10 +100,10 @@ fn a_slurm_array_survives_a_killed_shard() {
         while [ -n \"$(squeue --noheader --jobs \"$merge\" 2>/dev/null)\" ]; do sleep 0.5; done",
         slurm.display()
     ));
-    let mut session = Command::new(slurm.join("with-one-node"));
+    let mut one_node = Command::new(slurm.join("with-one-node"));
     Ran::of(
-        session
-            .args(["timeout", "200", "./session"])
+        one_node
+            .args(["timeout", "200", "./steps"])
             .env("HEIR_FUZZ", common::BINARY)
             .current_dir(desk.path("")),
     )
