@@ -2,7 +2,7 @@
 //! Argument: the cap on a peer's run, as a multiple of the time that `reduce` took.
 
 mod support;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use heir_fuzz_case::Case;
 use heir_fuzz_compiler::{Compiler, Outcome};
 use heir_fuzz_generators::{BYTES_PER_CASE, Bias, Unstructured};
@@ -13,6 +13,13 @@ use support::{argument, heir_fuzz, measure, quiet, source};
 
 const PROGRAMS: usize = 10;
 const MIN_OPS: usize = 100;
+
+/// mlir-reduce knows none of HEIR's types, and so refuses some programs outright. Those would say nothing of it.
+fn is_upstream_readable(oracle: &Oracle, subject: &Subject) -> Result<bool> {
+    let tool = which::which("mlir-opt-22").context("install Debian's cvise and mlir-22-tools")?;
+    let read = oracle.compiler.run_tool(&tool, &["--allow-unregistered-dialect"], &subject.case.program)?;
+    Ok(matches!(read, Outcome::Compiled(_)))
+}
 
 /// Failing programs with different symptoms, each with the text that a script can know its failure by.
 fn failing_programs(oracle: &Oracle) -> Result<Vec<(Subject, String)>> {
@@ -38,7 +45,11 @@ fn failing_programs(oracle: &Oracle) -> Result<Vec<(Subject, String)>> {
             _ => None,
         };
         let sign = sign.filter(|sign: &String| found.iter().all(|other| other.1 != *sign));
-        found.extend(sign.map(|sign| (subject, sign)));
+        if let Some(sign) = sign
+            && is_upstream_readable(oracle, &subject)?
+        {
+            found.push((subject, sign));
+        }
     }
     Ok(found)
 }
@@ -64,53 +75,78 @@ fn write_test(path: &Path, compiler: &Compiler, case: &Case, sign: &str, status:
     Ok(std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755))?)
 }
 
+/// How a peer's run ended.
+struct Peer {
+    ops: usize,
+    seconds: f64,
+    ending: &'static str,
+}
+
+/// One program, in a folder of its own.
+struct Contest<'a> {
+    compiler: &'a Compiler,
+    folder: &'a Path,
+    ops: usize,
+    cap_seconds: f64,
+}
+
+impl Contest<'_> {
+    /// Runs a command that reduces `file` in place, again and again until it stops gaining.
+    fn peer(&self, args: &[&str], file: &str) -> Result<Peer> {
+        let mut peer = Peer { ops: self.ops, seconds: 0.0, ending: "" };
+        loop {
+            let (mut command, mut code) = (quiet("timeout", self.folder), None);
+            let left = format!("{:.2}", (self.cap_seconds - peer.seconds).max(0.01));
+            command.args(["-k", "2", &left]).args(args).env("TMPDIR", self.folder);
+            peer.seconds += measure(|| Ok(command.status().map(|status| code = status.code())?))?.seconds;
+            peer.ending = match code {
+                Some(0) => "",
+                Some(127) => bail!("{} is missing; install Debian's cvise and mlir-22-tools", args[0]),
+                _ if peer.seconds >= self.cap_seconds - 0.01 => ", capped",
+                None => ", crashed",
+                Some(_) => ", failed",
+            };
+            let before = peer.ops;
+            peer.ops = before.min(ops_in(self.compiler, &self.folder.join(file)).unwrap_or(before));
+            if peer.ops == before || !peer.ending.is_empty() {
+                return Ok(Peer { seconds: peer.seconds.min(self.cap_seconds), ..peer });
+            }
+        }
+    }
+}
+
 fn main() -> Result<()> {
     let (oracle, cap_factor) = (Oracle::new(Compiler::pinned()?), argument(20) as f64);
     println!("| Ops | `reduce` | C-Vise | mlir-reduce |\n|---|---|---|---|");
+    let mut totals = [0.0; 3];
     for (subject, sign) in failing_programs(&oracle)? {
         let (folder, compiler, case) = (tempfile::tempdir()?, &oracle.compiler, &subject.case);
         let at = |name: &str| folder.path().join(name);
-        ["case.mlir", "cvise.mlir"].iter().try_for_each(|name| std::fs::write(at(name), case.to_string()))?;
+        for name in ["case.mlir", "cvise.mlir", "tree.mlir"] {
+            std::fs::write(at(name), case.to_string())?;
+        }
         write_test(&at("zero.sh"), compiler, case, &sign, 0)?;
         write_test(&at("one.sh"), compiler, case, &sign, 1)?;
         let own = heir_fuzz(folder.path(), "reduce case.mlir -o small.mlir")?.seconds;
-        let before = subject.module.as_ref().map_or(0, |module| module.op_count());
-        let peer = |args: &[&str], output: &str| {
-            let mut command = quiet("timeout", folder.path());
-            command
-                .args(["-k", "2", &format!("{:.1}", cap_factor * own)])
-                .args(args)
-                .env("TMPDIR", folder.path());
-            let mut code = None;
-            let seconds = measure(|| {
-                command.status().map(|status| code = status.code()).context("cannot run timeout")
-            })?
-            .seconds;
-            let ending = match code {
-                Some(0) => "",
-                _ if seconds >= cap_factor * own - 0.1 => ", capped",
-                None => ", crashed",
-                Some(127) => {
-                    anyhow::bail!("{} is missing; install Debian's cvise and mlir-22-tools", args[0])
-                }
-                Some(_) => ", failed",
-            };
-            Ok(format!(
-                "{} ops, {:.1}x{ending}",
-                ops_in(compiler, &at(output)).unwrap_or(before),
-                seconds / own
-            ))
-        };
-        let cvise = peer(&["cvise", "--not-c", "--tidy", "./zero.sh", "cvise.mlir"], "cvise.mlir")?;
+        let ops = subject.module.as_ref().map_or(0, |module| module.op_count());
+        let contest = Contest { compiler, folder: folder.path(), ops, cap_seconds: cap_factor * own };
         let tree = format!("-reduction-tree=traversal-mode=0 test={}", at("one.sh").display());
-        let mlir_reduce = peer(
-            &["mlir-reduce-22", "--allow-unregistered-dialect", "case.mlir", &tree, "-o", "tree.mlir"],
-            "tree.mlir",
-        )?;
-        println!(
-            "| {before} | {} ops, {own:.2} s | {cvise} | {mlir_reduce} |",
-            ops_in(compiler, &at("small.mlir")).context("no result")?
-        );
+        let peers = [
+            contest.peer(&["cvise", "--not-c", "--tidy", "./zero.sh", "cvise.mlir"], "cvise.mlir")?,
+            contest.peer(
+                &["mlir-reduce-22", "--allow-unregistered-dialect", "tree.mlir", &tree, "-o", "tree.mlir"],
+                "tree.mlir",
+            )?,
+        ];
+        print!("| {ops} | {} ops, {own:.2} s |", ops_in(compiler, &at("small.mlir")).context("no result")?);
+        totals[0] += own;
+        for (peer, total) in peers.iter().zip(&mut totals[1..]) {
+            print!(" {} ops, {:.1}x{} |", peer.ops, peer.seconds / own, peer.ending);
+            *total += peer.seconds;
+        }
+        println!();
     }
+    let [own, cvise, mlir_reduce] = totals;
+    println!("| All | {own:.1} s | {:.1}x | {:.1}x |", cvise / own, mlir_reduce / own);
     Ok(())
 }

@@ -101,3 +101,53 @@ fn what_cannot_be_evaluated_is_named() {
     eval("%x: i1", "i1", endless, "[[1]]").refuses(&["argument 0", "expected an integer"]);
     eval("", "tensor<99999999xi8>", "%r = tensor.empty() : tensor<99999999xi8>", "[]").refuses(&["limit"]);
 }
+
+#[test]
+fn an_update_never_shows_in_a_value_that_is_read_later() {
+    let ty = "tensor<2xi8>";
+    let in_a_branch = "%n = scf.if %c -> T { %u = tensor.insert %x into %t[%i] : T\nscf.yield %u : T } else { scf.yield %t : T }";
+    let in_a_loop = "%n = affine.for %k = 0 to 2 iter_args(%a = %t) -> T {
+        %u = tensor.insert %x into %t[%k] : T\n%s = arith.addi %u, %a : T\naffine.yield %s : T }";
+    let between_blocks =
+        "%n = scf.execute_region -> T { cf.br ^second\n^third(%u: T): %s = arith.addi %u, %t : T
+        scf.yield %s : T\n^second: %v = tensor.insert %x into %t[%i] : T\ncf.br ^third(%v : T) }";
+    for (update, alone, plus_source) in [
+        (in_a_branch, "[[9,2]]", "[[10,4]]"),
+        (in_a_loop, "[[11,13]]", "[[12,15]]"),
+        (between_blocks, "[[10,4]]", "[[11,6]]"),
+    ] {
+        for (last, expected) in
+            [("%r = arith.andi %n, %n : T", alone), ("%r = arith.addi %n, %t : T", plus_source)]
+        {
+            let body = format!("{update}\n{last}").replace('T', ty);
+            gives(&format!("%t: {ty}, %x: i8, %i: index, %c: i1"), ty, &body, "[[1,2], 9, 0, 1]", expected);
+        }
+    }
+}
+
+#[test]
+fn filling_a_tensor_under_a_guard_does_not_copy_it_each_time() {
+    let body = "%z = arith.constant dense<0> : T
+        %f = affine.for %k = 0 to 4096 iter_args(%a = %z) -> T {
+          %old = tensor.extract %a[%k] : T
+          %c = arith.cmpi ne, %old, %x : i8
+          %n = scf.if %c -> T { %u = tensor.insert %x into %a[%k] : T\nscf.yield %u : T } else { scf.yield %a : T }
+          affine.yield %n : T
+        }
+        %r = tensor.extract %f[%i] : T";
+    gives("%x: i8, %i: index", "i8", &body.replace('T', "tensor<4096xi8>"), "[7, 4095]", "[7]");
+}
+
+#[test]
+fn a_loop_that_counts_in_memory_is_not_taken_for_an_endless_one() {
+    let body = "%one = arith.constant 1 : i32
+        scf.while : () -> () {
+          %n = memref.load %m[] : memref<i32>
+          %next = arith.addi %n, %one : i32
+          memref.store %next, %m[] : memref<i32>
+          %c = arith.cmpi slt, %next, %end : i32
+          scf.condition(%c)
+        } do { scf.yield }
+        %r = memref.load %m[] : memref<i32>";
+    gives("%m: memref<i32>, %end: i32", "i32", body, "[0, 500]", "[500,500]");
+}

@@ -58,15 +58,47 @@ pub fn element_count(shape: &[i64]) -> Run<usize> {
         .ok_or_else(|| Stop::Limit(format!("a value has more than the limit of {MAX_ELEMENTS} elements")))
 }
 
-/// Every index of `shape`, in row-major order.
-pub(crate) fn indices(shape: &[i64]) -> Run<impl Iterator<Item = Vec<i64>> + '_> {
-    Ok((0..element_count(shape)? as i64).map(move |mut position| {
-        let mut index = vec![0; shape.len()];
-        for (coordinate, size) in index.iter_mut().zip(shape).rev() {
-            (*coordinate, position) = (position % size, position / size);
+/// Every index of a shape, in row-major order. It lends each index, which an iterator cannot do.
+pub(crate) struct Indices<'a> {
+    shape: &'a [i64],
+    index: Vec<i64>,
+    given: usize,
+    pub count: usize,
+}
+
+impl<'a> Indices<'a> {
+    pub fn of(shape: &'a [i64]) -> Run<Self> {
+        Ok(Self { shape, index: vec![0; shape.len()], given: 0, count: element_count(shape)? })
+    }
+
+    /// For loops that store nothing for each index, and so are bound by the steps alone.
+    pub fn of_loops(extents: &'a [i64]) -> Self {
+        let count = extents.iter().fold(1usize, |count, extent| count.saturating_mul(*extent as usize));
+        Self { shape: extents, index: vec![0; extents.len()], given: 0, count }
+    }
+
+    pub fn advance(&mut self) -> Option<&[i64]> {
+        if self.given == self.count {
+            return None;
         }
-        index
-    }))
+        for (coordinate, size) in self.index.iter_mut().zip(self.shape).rev().filter(|_| self.given > 0) {
+            *coordinate += 1;
+            if *coordinate < *size {
+                break;
+            }
+            *coordinate = 0;
+        }
+        self.given += 1;
+        Some(&self.index)
+    }
+
+    pub fn try_map<T>(mut self, mut item: impl FnMut(&[i64]) -> Run<T>) -> Run<Vec<T>> {
+        let mut items = Vec::with_capacity(self.count);
+        while let Some(index) = self.advance() {
+            items.push(item(index)?);
+        }
+        Ok(items)
+    }
 }
 
 fn within(index: &[i64], shape: &[i64]) -> bool {
@@ -75,8 +107,21 @@ fn within(index: &[i64], shape: &[i64]) -> bool {
 
 impl Tensor {
     pub fn position(&self, index: &[i64]) -> Option<usize> {
-        within(index, &self.shape)
-            .then(|| index.iter().zip(&self.shape).fold(0, |at, (i, size)| at * size + i) as usize)
+        self.position_of(index.iter().copied())
+    }
+
+    pub(crate) fn position_of(&self, index: impl ExactSizeIterator<Item = i64>) -> Option<usize> {
+        (index.len() == self.shape.len()).then_some(())?;
+        let step = |at: i64, (i, size): (i64, &i64)| {
+            (0..*size).contains(&i).then(|| at.wrapping_mul(*size).wrapping_add(i))
+        };
+        index.zip(&self.shape).try_fold(0, step).map(|at| at as usize)
+    }
+
+    /// The position that operands name, or `None` out of bounds.
+    pub(crate) fn position_at(&self, index: &[Datum]) -> Run<Option<usize>> {
+        index.iter().try_for_each(|i| i.i64().map(drop))?;
+        Ok(self.position_of(index.iter().map(|i| i.i64().unwrap_or(-1))))
     }
 
     pub fn get(&self, index: &[i64]) -> Option<&Datum> {
@@ -114,11 +159,10 @@ impl View {
 
     /// The contents now.
     pub fn snapshot(&self) -> Tensor {
-        let load = |index: Vec<i64>| self.load(&index).unwrap_or(Datum::Poison("memref.dealloc".into()));
-        Tensor {
-            shape: self.shape.clone(),
-            data: indices(&self.shape).into_iter().flatten().map(load).collect(),
-        }
+        let load =
+            |index: &[i64]| Ok(self.load(index).unwrap_or_else(|| Datum::Poison("memref.dealloc".into())));
+        let data = Indices::of(&self.shape).and_then(|all| all.try_map(load)).unwrap_or_default();
+        Tensor { shape: self.shape.clone(), data }
     }
 }
 
@@ -177,8 +221,10 @@ impl Datum {
             TypeKind::Tensor { shape, element, .. } | TypeKind::MemRef { shape, element, .. } => {
                 let inner = element.ring().and_then(|ring| ring.degree()).unwrap_or(1);
                 element_count(&[element_count(shape)? as i64, inner as i64])?;
-                let data =
-                    (0..element_count(shape)?).map(|_| Self::build(element, leaf)).collect::<Run<_>>()?;
+                let mut data = Vec::with_capacity(element_count(shape)?);
+                for _ in 0..element_count(shape)? {
+                    data.push(Self::build(element, leaf)?);
+                }
                 let tensor = Tensor { shape: shape.clone(), data };
                 if ty.is_memref() { View::new(tensor).into() } else { tensor.into() }
             }
@@ -199,29 +245,45 @@ impl Datum {
 
     /// The scalars in lowered order, each with its type. Poison stands for every scalar that it covers.
     pub fn leaves(&self, ty: &Type) -> Vec<(Datum, Type)> {
-        fn collect(datum: &Datum, ty: &Type, out: &mut Vec<(Datum, Type)>) {
-            let ty = ty.cleartext();
-            match (datum, ty.kind()) {
-                (Datum::Memory(view), _) => collect(&view.snapshot().into(), ty, out),
-                (Datum::Tensor(tensor), _) => {
-                    tensor.data.iter().for_each(|item| collect(item, ty.element(), out))
-                }
-                (Datum::Parts(parts), TypeKind::Rns(limbs)) => {
-                    parts.iter().zip(limbs).for_each(|(part, limb)| collect(part, limb, out))
-                }
-                (Datum::Parts(parts), _) => parts
-                    .iter()
-                    .for_each(|part| collect(part, ty.ring().map_or(ty, |ring| &ring.coefficient), out)),
-                (Datum::Poison(_), _) => drop(Datum::build(ty, &mut |leaf| {
-                    out.push((datum.clone(), leaf.clone()));
-                    Ok(Datum::Unit)
-                })),
-                _ => out.push((datum.clone(), ty.clone())),
+        let mut leaves = Vec::new();
+        self.each_leaf(ty, &mut |leaf, ty| leaves.push((leaf.clone(), ty.clone())));
+        leaves
+    }
+
+    /// Visits what [`Datum::leaves`] lists.
+    pub fn each_leaf(&self, ty: &Type, visit: &mut impl FnMut(&Datum, &Type)) {
+        let ty = ty.cleartext();
+        match (self, ty.kind()) {
+            (Self::Memory(view), _) => Self::from(view.snapshot()).each_leaf(ty, visit),
+            (Self::Tensor(tensor), _) => {
+                tensor.data.iter().for_each(|item| item.each_leaf(ty.element(), visit))
             }
+            (Self::Parts(parts), TypeKind::Rns(limbs)) => {
+                parts.iter().zip(limbs).for_each(|(part, limb)| part.each_leaf(limb, visit))
+            }
+            (Self::Parts(parts), _) => parts
+                .iter()
+                .for_each(|part| part.each_leaf(ty.ring().map_or(ty, |ring| &ring.coefficient), visit)),
+            (Self::Poison(_), _) => drop(Self::build(ty, &mut |leaf| {
+                visit(self, leaf);
+                Ok(Self::Unit)
+            })),
+            _ => visit(self, ty),
         }
-        let mut out = Vec::new();
-        collect(self, ty, &mut out);
-        out
+    }
+
+    /// Whether both hold the very same numbers.
+    pub fn is_identical(&self, other: &Self) -> bool {
+        let all =
+            |a: &[Self], b: &[Self]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_identical(b));
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => a == b,
+            (Self::Float(a), Self::Float(b)) => a == b,
+            (Self::Parts(a), Self::Parts(b)) => all(a, b),
+            (Self::Tensor(a), Self::Tensor(b)) => all(&a.data, &b.data),
+            (Self::Memory(a), Self::Memory(b)) => all(&a.snapshot().data, &b.snapshot().data),
+            _ => false,
+        }
     }
 
     /// A copy that shares no memory with this value.

@@ -33,12 +33,17 @@ impl Domain {
         }
     }
 
+    pub(crate) fn limits_integers(&self) -> bool {
+        self.no_wrap || self.max_magnitude.is_some() || self.widen_with_headroom || self.approximates
+    }
+
     pub(crate) fn admit(&self, datum: &Datum, element: &Type) -> Run<()> {
         match (datum, &self.max_magnitude, self.max_float) {
             _ if self.widen_with_headroom && element.width() == Some(1) => {
                 Err(Stop::OutOfDomain("a boolean has no bit below its top one"))
             }
             (_, None, None) => Ok(()),
+            (_, None, _) if element.width().is_some() => Ok(()),
             (Datum::Int(value), Some(limit), _) if element.width().is_some() && bits::abs(value) > *limit => {
                 Err(Stop::OutOfDomain("an integer is larger than half the plaintext modulus"))
             }
@@ -116,7 +121,7 @@ impl<'p> Machine<'p> {
         if self.rules.domain.approximates {
             let setting = |name, default| step.op.attr(name).and_then(Attr::as_f64).unwrap_or(default);
             let (lower, upper) = (setting("domain_lower", -1.0), setting("domain_upper", 1.0));
-            let error = interpolation_error(
+            let mut error = interpolation_error(
                 &function,
                 lower,
                 upper,
@@ -127,10 +132,19 @@ impl<'p> Machine<'p> {
                     "a function is approximated where its polynomial does not hold",
                 ));
             }
+            if step.op.name == "math.exp" {
+                error = error.max((value - exp_by_squaring(x, setting("degree", 128.0))).abs());
+            }
             value += self.rules.jitter.as_mut().map_or(0.0, |jitter| jitter.sign() * error);
         }
         self.rounded(value, step.output()?)
     }
+}
+
+/// (1 + x/n)^n, for the degree rounded up to a power of two: the fixed approximation of `exp` in HEIR's docs.
+fn exp_by_squaring(x: f64, degree: f64) -> f64 {
+    let n = degree.max(1.0).log2().ceil().exp2();
+    (1.0 + x / n).powf(n)
 }
 
 fn epsilon(kind: FloatKind) -> f64 {

@@ -1,11 +1,39 @@
 //! `#tensor_ext.layout`: a relation in ISL's notation, from the indices of one tensor to those of another.
 
-use crate::datum::indices;
 use crate::{Datum, Run, Stop, Tensor, element_count, unsupported};
 use heir_fuzz_ir::{AffineExpr, AffineOp, Attr};
 
-/// Pairs of indices that one layout may be asked about.
-const MAX_PAIRS: usize = 1 << 23;
+/// Boxes of indices that the search through one layout may look at.
+const MAX_BOXES: usize = 1 << 23;
+
+/// The least and the greatest value.
+type Span = (i64, i64);
+
+/// Bounds on the expression over a box, exact at a single point. `None` if it has no value there.
+fn span(expr: &AffineExpr, spans: &[Span]) -> Option<Span> {
+    let (op, (low, high), (least, most)) = match expr {
+        AffineExpr::Constant(value) => return Some((*value, *value)),
+        AffineExpr::Dim(axis) => return spans.get(*axis).copied(),
+        AffineExpr::Symbol(_) => return None,
+        AffineExpr::Binary(op, left, right) => (op, span(left, spans)?, span(right, spans)?),
+    };
+    match op {
+        AffineOp::Add => Some((low.checked_add(least)?, high.checked_add(most)?)),
+        AffineOp::Mul if least == most => {
+            let (a, b) = (low.checked_mul(least)?, high.checked_mul(least)?);
+            Some((a.min(b), a.max(b)))
+        }
+        AffineOp::Mul if low == high => {
+            let (a, b) = (low.checked_mul(least)?, low.checked_mul(most)?);
+            Some((a.min(b), a.max(b)))
+        }
+        _ if least != most || least <= 0 => None,
+        AffineOp::FloorDiv => Some((low.div_euclid(least), high.div_euclid(least))),
+        AffineOp::Mod if low.div_euclid(least) != high.div_euclid(least) => Some((0, least - 1)),
+        AffineOp::Mod => Some((low.rem_euclid(least), high.rem_euclid(least))),
+        _ => None,
+    }
+}
 
 enum Condition {
     /// The expression is zero, or with `false` not negative.
@@ -15,14 +43,42 @@ enum Condition {
 }
 
 impl Condition {
-    fn holds(&self, point: &[i64]) -> bool {
+    /// False only if it holds nowhere in the box; exact at a single point.
+    fn may_hold(&self, spans: &[Span]) -> bool {
         match self {
-            Self::Test(expr, equality) => {
-                expr.eval(point, &[]).is_some_and(|value| value == 0 || (value > 0 && !equality))
-            }
-            Self::All(all) => all.iter().all(|condition| condition.holds(point)),
-            Self::Any(any) => any.iter().any(|condition| condition.holds(point)),
+            Self::Test(expr, equality) => match span(expr, spans) {
+                Some((low, high)) => high >= 0 && (low <= 0 || !equality),
+                None => spans.iter().any(|(low, high)| low < high),
+            },
+            Self::All(all) => all.iter().all(|condition| condition.may_hold(spans)),
+            Self::Any(any) => any.iter().any(|condition| condition.may_hold(spans)),
         }
+    }
+
+    /// Calls `found` at each point of the box where the condition holds, by halving the box. `None` if that
+    /// takes more than so many `boxes`.
+    fn search(
+        &self,
+        spans: &mut [Span],
+        order: &[usize],
+        boxes: &mut usize,
+        found: &mut impl FnMut(&[Span]),
+    ) -> Option<()> {
+        *boxes = boxes.checked_sub(1)?;
+        if !self.may_hold(spans) {
+            return Some(());
+        }
+        let Some(&axis) = order.iter().find(|axis| spans[**axis].0 < spans[**axis].1) else {
+            found(spans);
+            return Some(());
+        };
+        let (low, high) = spans[axis];
+        for half in [(low, low.midpoint(high)), (low.midpoint(high) + 1, high)] {
+            spans[axis] = half;
+            self.search(spans, order, boxes, found)?;
+        }
+        spans[axis] = (low, high);
+        Some(())
     }
 }
 
@@ -41,19 +97,32 @@ impl Layout {
         let Some(condition) = reader.relation(from.len(), to.len()) else {
             return unsupported("this form of layout");
         };
-        if element_count(from)?.saturating_mul(element_count(to)?) > MAX_PAIRS {
-            return Err(Stop::Limit(format!(
-                "a layout spans more than the limit of {MAX_PAIRS} pairs of indices"
-            )));
-        }
-        let targets: Vec<Vec<i64>> = indices(to)?.collect();
         let mut pairs = Vec::new();
-        for (source, mut point) in indices(from)?.enumerate() {
-            for (target, index) in targets.iter().enumerate() {
-                point.splice(from.len().., index.iter().copied());
-                pairs.extend(condition.holds(&point).then_some((source, target)));
+        if element_count(from)? > 0 && element_count(to)? > 0 {
+            let whole: Vec<Span> = from.iter().chain(to).map(|size| (0, size - 1)).collect();
+            let position = |point: &[Span], shape: &[i64]| {
+                point.iter().zip(shape).fold(0, |at, (i, size)| at * size + i.0) as usize
+            };
+            // Which order of the axes rules out the most depends on the layout, so they take turns with a growing budget.
+            let (sources, targets) = (0..from.len(), from.len()..whole.len());
+            let orders: [Vec<usize>; 2] =
+                [targets.clone().chain(sources.clone()).collect(), sources.chain(targets.rev()).collect()];
+            let mut attempts = [MAX_BOXES >> 6, MAX_BOXES >> 3, MAX_BOXES]
+                .into_iter()
+                .flat_map(|boxes| orders.iter().map(move |order| (order, boxes)));
+            let is_listed = attempts.any(|(order, mut boxes)| {
+                pairs.clear();
+                let mut add =
+                    |point: &[Span]| pairs.push((position(point, from), position(&point[from.len()..], to)));
+                condition.search(&mut whole.clone(), order, &mut boxes, &mut add).is_some()
+            });
+            if !is_listed {
+                return Err(Stop::Limit(format!(
+                    "a layout takes more than the limit of {MAX_BOXES} tests to list"
+                )));
             }
         }
+        pairs.sort_unstable();
         Ok(Self { from: from.to_vec(), to: to.to_vec(), pairs })
     }
 
@@ -213,5 +282,30 @@ impl<'a> Reader<'a> {
         }
         let name = self.name();
         self.names.iter().position(|known| *known == name).map(AffineExpr::Dim)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pairs(relation: &str, from: &[i64], to: &[i64]) -> Run<Vec<(usize, usize)>> {
+        Layout::new(&Attr::Opaque(format!("#tensor_ext.layout<\"{relation}\">").into()), from, to)
+            .map(|layout| layout.pairs)
+    }
+
+    #[test]
+    fn diagonals_are_listed_without_trying_every_pair() {
+        let diagonal = "{ [i, j] -> [ct, slot] : (i - j + ct) mod 64 = 0 and (-j + ct + slot) mod 128 = 0 }";
+        let mut expected: Vec<_> =
+            (0..64 * 256).map(|at| (at % 256 % 64 * 128 + (at / 256 + at % 256) % 128, at)).collect();
+        expected.sort();
+        assert_eq!(pairs(diagonal, &[64, 128], &[64, 256]), Ok(expected));
+    }
+
+    #[test]
+    fn floors_and_alternatives_hold_exactly_where_they_should() {
+        let relation = "{ [i] -> [ct, slot] : ct = 0 and (i = floor((slot - 1)/3) or -2i > slot - 1) }";
+        assert_eq!(pairs(relation, &[2], &[2, 6]), Ok(vec![(0, 0), (0, 1), (0, 2), (0, 3), (1, 4), (1, 5)]));
     }
 }

@@ -1,13 +1,17 @@
 //! The reference interpreter: what a program means, whatever HEIR does with it. See docs/semantics.md.
 
+mod census;
 mod datum;
 mod dialects;
 mod domain;
 pub mod json;
 mod layout;
+mod liveness;
 mod machine;
 mod program;
+mod words;
 
+pub use census::admit_held;
 pub use datum::{Datum, MAX_ELEMENTS, Tensor, View, element_count};
 pub use dialects::{plaintext_modulus, to_coefficients, to_evaluations};
 pub use domain::{Domain, Jitter};

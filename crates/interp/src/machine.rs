@@ -1,11 +1,13 @@
 //! Runs blocks and calls, and maps element rules over tensors.
 
+use crate::census::{self, CENSUS_STEPS, admit_held};
 use crate::program::{Body, Rule, Step};
 use crate::{Datum, Domain, Jitter, Program, Required, Run, Stop, Tensor, unsupported};
 use rustc_hash::FxHashMap;
 
-/// Steps that one run may take; an op costs one, and one more for each element that it makes.
-pub const DEFAULT_FUEL: u64 = 20_000_000;
+/// Steps that one run may take. An op costs one, and one more for each element that it makes; modular and very
+/// wide values cost a few times that, and a small linalg body counts as one op.
+pub const DEFAULT_FUEL: u64 = 100_000_000;
 const MAX_DEPTH: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,8 +48,14 @@ pub struct Machine<'p> {
     pub(crate) linalg_points: Vec<Vec<i64>>,
     values: Vec<Datum>,
     active: Vec<&'p str>,
+    /// The tables of the functions that have called themselves.
+    suspended: Vec<Vec<Datum>>,
     depth: usize,
     spent: u64,
+    /// The number of steps at which the limits are next looked at.
+    checkpoint: u64,
+    /// Unset where the domain limits integers, as only the rules look at it.
+    uses_words: bool,
     pub(crate) float_peak: f64,
 }
 
@@ -55,8 +63,23 @@ impl<'p> Machine<'p> {
     pub fn new(program: &'p Program<'p>, rules: Rules) -> Self {
         let mut values = program.spare_values.take();
         values.resize(program.module.types.len(), Datum::Unit);
-        let (globals, linalg_points, active) = Default::default();
-        Self { program, rules, globals, linalg_points, values, active, depth: 0, spent: 0, float_peak: 0.0 }
+        let (globals, linalg_points, active, suspended) = Default::default();
+        let checkpoint = rules.fuel.min(CENSUS_STEPS);
+        let uses_words = !rules.domain.limits_integers();
+        Self {
+            program,
+            rules,
+            globals,
+            linalg_points,
+            values,
+            active,
+            suspended,
+            depth: 0,
+            spent: 0,
+            checkpoint,
+            uses_words,
+            float_peak: 0.0,
+        }
     }
 
     pub fn spent_fuel(&self) -> u64 {
@@ -74,7 +97,28 @@ impl<'p> Machine<'p> {
 
     pub(crate) fn spend(&mut self, steps: usize) -> Run<()> {
         self.spent = self.spent.saturating_add(steps as u64);
-        if self.spent > self.rules.fuel { Err(Stop::OutOfFuel) } else { Ok(()) }
+        if self.spent > self.checkpoint { self.check_limits() } else { Ok(()) }
+    }
+
+    /// Pays for a loop nest at one step a point, so that one that is too large fails before it starts.
+    pub(crate) fn prepay(&mut self, points: usize, steps_each: usize) -> Run<()> {
+        let total = self.spent.saturating_add(points as u64);
+        if total > self.rules.fuel {
+            return Err(Stop::OutOfFuel);
+        }
+        self.rules.fuel =
+            self.rules.fuel.saturating_add((points as u64).saturating_mul(steps_each as u64 - 1));
+        Ok(())
+    }
+
+    #[cold]
+    fn check_limits(&mut self) -> Run<()> {
+        if self.spent > self.rules.fuel {
+            return Err(Stop::OutOfFuel);
+        }
+        self.checkpoint = self.rules.fuel.min(self.spent.saturating_add(CENSUS_STEPS));
+        let values = self.values.iter().chain(self.suspended.iter().flatten()).chain(self.globals.values());
+        admit_held(census::held(values))
     }
 
     pub fn call(&mut self, name: &str, arguments: Vec<Datum>) -> Run<Vec<Datum>> {
@@ -85,16 +129,16 @@ impl<'p> Machine<'p> {
         for (argument, ty) in arguments.iter().zip(function.op.signature().required()?.0) {
             self.rules.domain.admit(argument, ty.cleartext().element())?;
         }
-        let caller = if self.active.contains(name) {
-            self.spend(self.values.len()).map(|()| Some(self.values.clone()))?
-        } else {
-            None
-        };
+        let is_recursive = self.active.contains(name);
+        if is_recursive {
+            self.spend(self.values.len())?;
+            self.suspended.push(self.values.clone());
+        }
         self.active.push(name);
         let results = self.region(function, 0, arguments);
         self.active.pop();
-        if let Some(values) = caller {
-            self.values = values;
+        if is_recursive {
+            self.values = self.suspended.pop().required()?;
         }
         results
     }
@@ -130,22 +174,23 @@ impl<'p> Machine<'p> {
                 self.values[value.index()] = argument;
             }
             for step in steps {
+                if let Some(done) = self.word_step(step) {
+                    done?;
+                    continue;
+                }
                 self.read_operands(step, &mut arguments);
                 self.step(step, &mut arguments).map_err(|stop| name_the_op(stop, step))?;
             }
             self.read_operands(last, &mut arguments);
+            if body.leaves {
+                return Ok(arguments);
+            }
             let target = match last.op.name.as_str() {
                 "cf.br" => 0,
                 "cf.cond_br" => {
                     let target = usize::from(!arguments.first().required()?.is_true()?);
                     arguments = last.segment(&arguments, target + 1)?.to_vec();
                     target
-                }
-                _ if last.op.successors.is_empty()
-                    && last.op.is_terminator()
-                    && last.op.dialect() != "llvm" =>
-                {
-                    return Ok(arguments);
                 }
                 other => return unsupported(other),
             };
@@ -156,21 +201,46 @@ impl<'p> Machine<'p> {
 
     fn read_operands(&mut self, step: &Step, operands: &mut Vec<Datum>) {
         operands.clear();
-        operands.extend(step.op.operands.iter().enumerate().map(|(i, value)| {
+        for (i, value) in step.op.operands.iter().enumerate() {
             let slot = &mut self.values[value.index()];
-            if i < 64 && step.movable >> i & 1 == 1 { std::mem::take(slot) } else { slot.clone() }
-        }));
+            operands.push(if i < 64 && step.movable >> i & 1 == 1 {
+                std::mem::take(slot)
+            } else {
+                slot.clone()
+            });
+        }
+    }
+
+    /// Runs the step on machine words, if it can be.
+    fn word_step(&mut self, step: &Step) -> Option<Run<()>> {
+        let (op, operands) = (step.words.filter(|_| self.uses_words)?, &step.op.operands);
+        let result =
+            op.apply(&self.values[operands.first()?.index()], &self.values[operands.last()?.index()])?;
+        let elements = if let Datum::Tensor(tensor) = &result {
+            // A tensor that stayed in the table would be kept from its next update in place, or from being freed.
+            for (_, value) in operands.iter().enumerate().filter(|(i, _)| step.movable >> i & 1 == 1) {
+                self.values[value.index()] = Datum::Unit;
+            }
+            tensor.data.len()
+        } else {
+            0
+        };
+        self.values[step.op.results.first()?.index()] = result;
+        Some(self.spend(1 + elements))
     }
 
     fn step(&mut self, step: &'p Step<'p>, operands: &mut Vec<Datum>) -> Run<()> {
         self.spend(1)?;
         let result = match step.rule.ok_or_else(|| Stop::Unsupported(step.op.name.to_string()))? {
             Rule::Element(rule) => {
-                self.map_elements(operands, &mut |machine, items| rule(machine, step, items))?
+                let before = self.spent - 1;
+                let result = self.map_elements(operands, &mut |machine, items| rule(machine, step, items))?;
+                self.spend((self.spent - before) as usize * step.surcharge)?;
+                result
             }
             Rule::Whole(rule) => rule(self, step, operands)?,
             Rule::Constant(rule) => {
-                let constant = step.prepared(|| rule(step))?;
+                let constant = step.prepared(|| self.program.keep(rule(step)?))?;
                 self.rules.domain.admit(constant, step.output()?)?;
                 constant.clone()
             }
@@ -203,16 +273,17 @@ impl<'p> Machine<'p> {
             };
         };
         self.spend(first.data.len())?;
+        let differs =
+            |operand: &Datum| matches!(operand, Datum::Tensor(tensor) if tensor.shape != first.shape);
+        if !first.data.is_empty() && operands.iter().any(differs) {
+            return crate::undefined("the shapes of its operands differ");
+        }
         let mut items = operands.to_vec();
         let mut data = Vec::with_capacity(first.data.len());
         for position in 0..first.data.len() {
             for (item, operand) in items.iter_mut().zip(operands) {
-                match operand {
-                    Datum::Tensor(tensor) if tensor.shape == first.shape => {
-                        *item = tensor.data.get(position).required()?.clone()
-                    }
-                    Datum::Tensor(_) => return crate::undefined("the shapes of its operands differ"),
-                    _ => {}
+                if let Datum::Tensor(tensor) = operand {
+                    *item = tensor.data.get(position).required()?.clone();
                 }
             }
             data.push(self.map_elements(&items, rule)?);

@@ -1,7 +1,9 @@
 //! A module with the meaning of each op looked up once.
 
-use crate::{Datum, Machine, Required, Run, dialects};
-use heir_fuzz_ir::{Attr, Block, Module, Op, Type, Value};
+use crate::liveness::{Liveness, Scope};
+use crate::words::WordOp;
+use crate::{Datum, Machine, Required, Run, census, dialects};
+use heir_fuzz_ir::{Attr, Block, Module, Op, Type};
 use rustc_hash::FxHashMap;
 use std::any::Any;
 use std::cell::{Cell, OnceCell};
@@ -25,6 +27,18 @@ pub(crate) struct Body<'p> {
     pub block: &'p Block,
     /// The last one is the terminator.
     pub steps: Vec<Step<'p>>,
+    /// Whether the terminator leaves the region.
+    pub leaves: bool,
+}
+
+impl<'p> Body<'p> {
+    fn new(block: &'p Block, module: &'p Module, liveness: &mut Liveness, scope: Scope) -> Self {
+        let mut steps: Vec<Step> =
+            block.ops.iter().rev().map(|op| Step::new(op, module, liveness, scope)).collect();
+        steps.reverse();
+        let leaves = |op: &Op| op.successors.is_empty() && op.is_terminator() && op.dialect() != "llvm";
+        Self { block, steps, leaves: block.ops.last().is_some_and(leaves) }
+    }
 }
 
 pub(crate) struct Step<'p> {
@@ -32,33 +46,41 @@ pub(crate) struct Step<'p> {
     pub module: &'p Module,
     pub rule: Option<Rule>,
     pub regions: Vec<Vec<Body<'p>>>,
-    /// Bit i is set if operand i has no other reader, so that it may be updated in place.
+    /// Bit i is set if nothing reads operand i later, so that it may be updated in place.
     pub movable: u64,
+    pub words: Option<WordOp>,
+    /// Extra steps for each one, where the arithmetic is slow.
+    pub surcharge: usize,
+    segment_sizes: &'p [i64],
     prepared: OnceCell<Box<dyn Any>>,
 }
 
+fn surcharge(ty: &Type) -> usize {
+    let element = ty.cleartext().element();
+    let number = element.ring().map_or(element, |ring| &ring.coefficient);
+    match number.width() {
+        _ if number.is_rns() => 3 * number.limbs().len(),
+        Some(width) if width > i128::BITS => width as usize / 64,
+        _ => usize::from(number.modulus().is_some()),
+    }
+}
+
 impl<'p> Step<'p> {
-    fn new(op: &'p Op, module: &'p Module, uses: &[u32], movable: u64) -> Self {
-        let body = |block: &'p Block| {
-            let defined = block.args.iter().chain(block.ops.iter().flat_map(|op| &op.results));
-            let read_once =
-                |value: &&Value| uses[value.index()] == 1 && module.ty(**value).cleartext().is_tensor();
-            let local: rustc_hash::FxHashSet<&Value> = defined.filter(read_once).collect();
-            let movable = |op: &Op| {
-                op.operands
-                    .iter()
-                    .take(64)
-                    .enumerate()
-                    .map(|(i, value)| u64::from(local.contains(value)) << i)
-                    .sum()
-            };
-            Body {
-                block,
-                steps: block.ops.iter().map(|op| Step::new(op, module, uses, movable(op))).collect(),
-            }
-        };
-        let regions = op.regions.iter().map(|region| region.iter().map(body).collect()).collect();
-        Self { op, module, rule: dialects::rule(op), regions, movable, prepared: OnceCell::new() }
+    fn new(op: &'p Op, module: &'p Module, liveness: &mut Liveness, scope: Scope) -> Self {
+        let regions = liveness.regions(op, scope, |liveness, region, scope| {
+            region.iter().map(|block| Body::new(block, module, liveness, scope)).collect()
+        });
+        Self {
+            op,
+            module,
+            rule: dialects::rule(op),
+            regions,
+            movable: liveness.last_reads(op, scope),
+            words: WordOp::of(op, module),
+            surcharge: op.results.first().map_or(0, |result| surcharge(module.ty(*result))),
+            segment_sizes: op.attr("operandSegmentSizes").and_then(Attr::as_ints).unwrap_or_default(),
+            prepared: OnceCell::new(),
+        }
     }
 
     /// Work that depends on the op alone, done at the first visit. An op prepares one type of thing.
@@ -105,8 +127,11 @@ impl<'p> Step<'p> {
 
     /// Operand group `index` of `operands`, by `operandSegmentSizes`.
     pub fn segment<'d>(&self, operands: &'d [Datum], index: usize) -> Run<&'d [Datum]> {
-        let start: usize = (0..index).map(|earlier| self.op.segment(earlier).map_or(0, <[Value]>::len)).sum();
-        operands.get(start..start + self.op.segment(index).required()?.len()).required()
+        let mut rest = operands;
+        for size in self.segment_sizes.get(..index).required()? {
+            rest = rest.get(*size as usize..).required()?;
+        }
+        rest.get(..*self.segment_sizes.get(index).required()? as usize).required()
     }
 }
 
@@ -116,19 +141,29 @@ pub struct Program<'p> {
     pub(crate) symbols: FxHashMap<&'p str, Step<'p>>,
     /// The table of the last run, reused so that a run costs no more in a module with many functions.
     pub(crate) spare_values: Cell<Vec<Datum>>,
+    constant_elements: Cell<usize>,
 }
 
 impl<'p> Program<'p> {
     pub fn new(module: &'p Module) -> Self {
-        let uses = module.use_counts();
+        let mut liveness = Liveness::new(module.types.len());
         let globals =
             module.root.blocks().flat_map(|block| &block.ops).filter(|op| op.name == "memref.global");
-        let symbols = module
-            .functions()
-            .into_iter()
-            .rev()
-            .chain(globals)
-            .filter_map(|op| Some((op.symbol()?, Step::new(op, module, &uses, 0))));
-        Self { module, symbols: symbols.collect(), spare_values: Cell::default() }
+        let symbols =
+            module.functions().into_iter().rev().chain(globals).filter_map(|op| {
+                Some((op.symbol()?, Step::new(op, module, &mut liveness, Scope::default())))
+            });
+        Self {
+            module,
+            symbols: symbols.collect(),
+            spare_values: Cell::default(),
+            constant_elements: Cell::default(),
+        }
+    }
+
+    /// Counts a constant, which stays in memory for later runs.
+    pub(crate) fn keep(&self, constant: Datum) -> Run<Datum> {
+        self.constant_elements.update(|count| count + census::elements(&constant));
+        census::admit_held(self.constant_elements.get()).map(|()| constant)
     }
 }

@@ -71,12 +71,16 @@ impl Op {
     }
 
     pub fn dialect(&self) -> &str {
-        self.name.split('.').next().unwrap_or_default()
+        self.dot().map_or(&self.name, |dot| &self.name[..dot])
+    }
+
+    fn dot(&self) -> Option<usize> {
+        self.name.bytes().position(|c| c == b'.')
     }
 
     /// The name without its dialect.
     pub fn mnemonic(&self) -> &str {
-        self.name.split_once('.').map_or(&self.name, |parts| parts.1)
+        self.dot().map_or(&self.name, |dot| &self.name[dot + 1..])
     }
 
     pub fn attr(&self, name: &str) -> Option<&Attr> {

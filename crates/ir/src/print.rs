@@ -25,12 +25,17 @@ impl Module {
         printer.op(&self.root, 0).expect("writing to a string cannot fail");
         printer.out
     }
+
+    /// The whole file.
+    pub fn text(&self) -> String {
+        let Printed { aliases, body } = self.print("t");
+        (if aliases.is_empty() { body } else { aliases + &body }) + &self.metadata
+    }
 }
 
 impl fmt::Display for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Printed { aliases, body } = self.print("t");
-        write!(f, "{aliases}{body}{}", self.metadata)
+        f.write_str(&self.text())
     }
 }
 
@@ -58,7 +63,8 @@ impl<'a> Printer<'a> {
             self.next += 1;
             self.next - 1
         });
-        write!(self.out.body, "%{number}")
+        self.out.body.push('%');
+        self.out.body.write_str(itoa::Buffer::new().format(number))
     }
 
     fn ty(&mut self, value: Value) -> fmt::Result {

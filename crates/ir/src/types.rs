@@ -315,12 +315,16 @@ impl Type {
 
     /// This type and every type inside it.
     pub fn parts(&self) -> Vec<Type> {
-        let parts = std::cell::RefCell::new(Vec::new());
-        self.map(&|part| {
-            parts.borrow_mut().push(part.clone());
-            None
-        });
-        parts.into_inner()
+        let inner: Vec<&Type> = match self.kind() {
+            TypeKind::Tensor { element: inner, .. }
+            | TypeKind::MemRef { element: inner, .. }
+            | TypeKind::Secret(inner)
+            | TypeKind::Polynomial { ring: Ring { coefficient: inner, .. }, .. } => vec![inner],
+            TypeKind::Function { inputs, results } => inputs.iter().chain(results).collect(),
+            TypeKind::Rns(limbs) => limbs.iter().collect(),
+            _ => Vec::new(),
+        };
+        inner.into_iter().flat_map(Type::parts).chain([self.clone()]).collect()
     }
 }
 

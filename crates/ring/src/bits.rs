@@ -4,7 +4,7 @@ use crate::Int;
 use dashu_int::ops::{BitTest, UnsignedAbs};
 
 pub fn power_of_two(exponent: u32) -> Int {
-    Int::ONE << exponent as usize
+    1u128.checked_shl(exponent).map_or_else(|| Int::ONE << exponent as usize, Int::from)
 }
 
 /// The number of bits in the magnitude of `value`.
@@ -55,5 +55,10 @@ pub fn floor_div(dividend: &Int, divisor: &Int) -> Int {
 /// A uniform value in `[0, bound)`, up to a bias of 2^-64, made from random words.
 pub fn below(bound: &Int, mut word: impl FnMut() -> u64) -> Int {
     let words = length(bound) / 64 + 2;
-    (0..words).fold(Int::ZERO, |value, _| (value << 64) + Int::from(word())) % bound
+    match u128::try_from(bound) {
+        Ok(bound) if bound <= 1 << 64 => {
+            (0..words).fold(0, |rest, _| (rest << 64 | u128::from(word())) % bound).into()
+        }
+        _ => (0..words).fold(Int::ZERO, |value, _| (value << 64) + Int::from(word())) % bound,
+    }
 }

@@ -4,9 +4,17 @@
 use anyhow::{Result, ensure};
 use heir_fuzz_campaign::{Observer, Selection, Source, usage};
 use heir_fuzz_compiler::Compiler;
+use heir_fuzz_store::{Folder, Ledger};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
+
+/// The release on which HEIR's own tests were measured for their blocks.
+pub const RELEASE: &str = "2026.8.1";
+
+pub fn ledger(campaign: &Path) -> Result<Ledger> {
+    Ok(Folder::open(campaign)?.ledgers()?.remove(0))
+}
 
 /// The number after `--` on the command line.
 pub fn argument(default: u64) -> u64 {

@@ -127,15 +127,20 @@ fn shift(step: &Step, x: &[Datum], op: impl FnOnce(usize) -> Run<Datum>) -> Run<
 
 pub(super) fn compare(predicate: i64, a: &Int, b: &Int, width: u32) -> Run<Datum> {
     let order = read(a, width, predicate < 6).cmp(&read(b, width, predicate < 6));
-    Ok(Datum::boolean(match predicate {
+    satisfies(predicate, order).map(Datum::boolean).required()
+}
+
+/// Whether operands in this order pass a predicate of `cmpi`.
+pub(crate) fn satisfies(predicate: i64, order: std::cmp::Ordering) -> Option<bool> {
+    Some(match predicate {
         0 => order.is_eq(),
         1 => order.is_ne(),
         2 | 6 => order.is_lt(),
         3 | 7 => order.is_le(),
         4 | 8 => order.is_gt(),
         9 | 5 => order.is_ge(),
-        _ => return None.required(),
-    }))
+        _ => return None,
+    })
 }
 
 fn resize(machine: &Machine, step: &Step, x: &[Datum], is_signed: bool) -> Run<Datum> {

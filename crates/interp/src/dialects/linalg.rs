@@ -1,9 +1,12 @@
 //! `linalg`. Every structured op is a loop nest around its body, run in order.
 
-use crate::datum::indices;
+use crate::datum::Indices;
 use crate::program::{Rule, Step};
 use crate::{Datum, Machine, Required, Run, undefined};
 use heir_fuzz_ir::{AffineExpr, AffineMap, AffineOp};
+
+/// A multiply-add, with its yield. Neural networks are mostly this, and their size is known beforehand.
+const SMALL_BODY: usize = 3;
 
 pub(super) fn rule(name: &str) -> Option<Rule> {
     Some(match name {
@@ -67,21 +70,33 @@ fn structured<'p>(machine: &mut Machine<'p>, step: &'p Step<'p>, mut x: Vec<Datu
     };
     let extents: Vec<i64> =
         (0..maps.first().required()?.dims).map(extent).collect::<Option<_>>().required()?;
-    for point in indices(&extents)? {
-        let places: Vec<Vec<i64>> =
-            maps.iter().map(|map| map.eval(&point)).collect::<Option<_>>().required()?;
-        let read = |(operand, index): (&Datum, &Vec<i64>)| match operand {
-            Datum::Tensor(tensor) => tensor.get(index).cloned(),
-            Datum::Memory(view) => view.load(index),
-            scalar => Some(scalar.clone()),
-        };
-        let Some(arguments) = x.iter().zip(&places).take(body.args.len()).map(read).collect() else {
-            return undefined("an access out of bounds");
-        };
-        machine.linalg_points.push(point);
-        let yielded = machine.region(step, 0, arguments);
-        machine.linalg_points.pop();
-        for ((output, index), value) in x.iter_mut().zip(&places).skip(first_output).zip(yielded?) {
+    let (mut points, mut places, mut values) =
+        (Indices::of_loops(&extents), vec![Vec::new(); x.len()], Vec::new());
+    if (1..=SMALL_BODY).contains(&body.ops.len()) {
+        machine.prepay(points.count, body.ops.len())?;
+    }
+    let mut current = Vec::new();
+    while let Some(point) = points.advance() {
+        values.clear();
+        for ((operand, map), place) in x.iter().zip(maps).zip(&mut places) {
+            place.clear();
+            for result in &map.results {
+                place.push(result.eval(point, &[]).required()?);
+            }
+            let value = match operand {
+                _ if values.len() == body.args.len() => continue,
+                Datum::Tensor(tensor) => tensor.get(place).cloned(),
+                Datum::Memory(view) => view.load(place),
+                scalar => Some(scalar.clone()),
+            };
+            values.push(value.map_or_else(|| undefined("an access out of bounds"), Ok)?);
+        }
+        point.clone_into(&mut current);
+        machine.linalg_points.push(current);
+        let yielded = machine.region(step, 0, values);
+        current = machine.linalg_points.pop().unwrap_or_default();
+        values = yielded?;
+        for ((output, index), value) in x.iter_mut().zip(&places).skip(first_output).zip(values.drain(..)) {
             let stored = match output {
                 Datum::Tensor(tensor) => {
                     std::rc::Rc::make_mut(tensor).get_mut(index).map(|slot| *slot = value)

@@ -2,7 +2,7 @@
 
 use super::tensor::{self, Slice};
 use super::{arith, at, from, take};
-use crate::datum::{i64s, indices};
+use crate::datum::{Indices, i64s};
 use crate::program::{Rule, Step};
 use crate::{Datum, Machine, Required, Run, Tensor, View, element_count, undefined, unsupported};
 
@@ -58,16 +58,16 @@ fn copy(machine: &mut Machine, _: &Step, x: Vec<Datum>) -> Run<Vec<Datum>> {
         return undefined("the shapes differ");
     }
     machine.spend(element_count(&source.shape)?)?;
-    let before = source.snapshot().data;
-    for (index, item) in indices(&source.shape)?.zip(before) {
-        store(&item, at(&x, 1)?, &index)?;
+    let mut indices = Indices::of(&source.shape)?;
+    for item in source.snapshot().data {
+        store(&item, at(&x, 1)?, indices.advance().required()?)?;
     }
     let same_cells = source.offset == target.offset && source.strides == target.strides;
     if machine.is_source() && std::rc::Rc::ptr_eq(&source.buffer, &target.buffer) && !same_cells {
         let cells = |view: &View| {
-            indices(&view.shape).map(|all| {
-                all.filter_map(|index| view.position(&index)).collect::<rustc_hash::FxHashSet<_>>()
-            })
+            Indices::of(&view.shape)?
+                .try_map(|index| Ok(view.position(index)))
+                .map(rustc_hash::FxHashSet::from_iter)
         };
         if !cells(source)?.is_disjoint(&cells(target)?) {
             return undefined("the source and the target overlap");
@@ -78,7 +78,8 @@ fn copy(machine: &mut Machine, _: &Step, x: Vec<Datum>) -> Run<Vec<Datum>> {
 
 fn subview(_: &mut Machine, step: &Step, x: &mut [Datum]) -> Run<Datum> {
     let (slice, source) = (Slice::of(step, x, 1)?, at(x, 0)?.view()?);
-    let last = slice.source_index(slice.sizes.iter().map(|size| size.saturating_sub(1)).collect());
+    let corner: Vec<i64> = slice.sizes.iter().map(|size| size.saturating_sub(1)).collect();
+    let last: Vec<i64> = slice.source_index(&corner).collect();
     let offset = match (source.position(&slice.offsets), source.position(&last)) {
         _ if element_count(&slice.sizes)? == 0 => 0,
         (Some(first), Some(_)) => first as i64,

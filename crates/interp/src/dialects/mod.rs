@@ -15,6 +15,7 @@ mod secret;
 mod tensor;
 mod tensor_ext;
 
+pub(crate) use arith::satisfies;
 pub use polynomial::{to_coefficients, to_evaluations};
 pub use rlwe::plaintext_modulus;
 

@@ -2,9 +2,12 @@
 
 use super::{at, from};
 use crate::program::{Rule, Step};
-use crate::{Datum, Machine, Required, Run, undefined};
-use heir_fuzz_ir::{Attr, Int};
+use crate::{Datum, Machine, Required, Run, Stop, undefined};
+use heir_fuzz_ir::{Attr, Int, Value};
 use heir_fuzz_ring::bits;
+
+/// Loops that end sooner are not watched for a repeated state.
+const FIRST_LOOK: i64 = 64;
 
 pub(super) fn rule(name: &str) -> Option<Rule> {
     Some(Rule::Many(match name {
@@ -53,13 +56,35 @@ fn counted_loop<'p>(machine: &mut Machine<'p>, step: &'p Step<'p>, mut x: Vec<Da
     Ok(carried)
 }
 
+/// Whether the carried values are all that changes from one trip to the next.
+fn has_no_other_state(step: &Step) -> bool {
+    let is_in_memory = |value: &Value| step.module.ty(*value).cleartext().is_memref();
+    !step
+        .op
+        .any(&|op| matches!(op.dialect(), "func" | "preprocessing") || op.operands.iter().any(is_in_memory))
+}
+
 fn conditional_loop<'p>(
     machine: &mut Machine<'p>,
     step: &'p Step<'p>,
     mut carried: Vec<Datum>,
 ) -> Run<Vec<Datum>> {
     let promised = step.op.attr("max_iter").and_then(Attr::as_i64).filter(|_| machine.is_source());
+    let may_repeat = promised.is_none()
+        && machine.rules.jitter.is_none()
+        && *step.prepared(|| Ok(has_no_other_state(step)))?;
+    let mut earlier: Option<Vec<Datum>> = None;
     for trips in 0.. {
+        // Brent's method: a loop that comes back to an earlier state would spend any amount of fuel.
+        if earlier
+            .as_ref()
+            .is_some_and(|earlier| earlier.iter().zip(&carried).all(|(a, b)| a.is_identical(b)))
+        {
+            return Err(Stop::OutOfFuel);
+        }
+        if may_repeat && trips >= FIRST_LOOK && (trips as u64).is_power_of_two() {
+            earlier = Some(carried.clone());
+        }
         let tested = machine.region(step, 0, carried)?;
         carried = from(&tested, 1)?.to_vec();
         if !at(&tested, 0)?.is_true()? {

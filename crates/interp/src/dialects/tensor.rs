@@ -1,10 +1,11 @@
 //! `tensor`. Reading out of bounds gives poison.
 
 use super::{at, from, take};
-use crate::datum::{i64s, indices};
+use crate::datum::{Indices, i64s};
 use crate::program::{Rule, Step};
 use crate::{Datum, Machine, Required, Run, Tensor, element_count, undefined};
 use heir_fuzz_ir::DYNAMIC;
+use std::rc::Rc;
 
 pub(super) fn rule(name: &str) -> Option<Rule> {
     use Rule::Whole;
@@ -100,7 +101,7 @@ fn generate<'p>(
     mut element: impl FnMut(&mut Machine<'p>, &[i64]) -> Run<Datum>,
 ) -> Run<Datum> {
     machine.spend(element_count(&shape)?)?;
-    let data = indices(&shape)?.map(|index| element(machine, &index)).collect::<Run<_>>()?;
+    let data = Indices::of(&shape)?.try_map(|index| element(machine, index))?;
     Ok(Tensor { shape, data }.into())
 }
 
@@ -113,7 +114,12 @@ fn extract(machine: &mut Machine, step: &Step, x: &mut [Datum]) -> Run<Datum> {
     if let Some(poison) = poison_index(machine, from(x, 1)?) {
         return Ok(poison.clone());
     }
-    Ok(at(x, 0)?.tensor()?.get(&i64s(from(x, 1)?)?).cloned().unwrap_or_else(|| step.poison()))
+    let tensor = at(x, 0)?.tensor()?;
+    Ok(element_at(tensor, tensor.position_at(from(x, 1)?)?, step))
+}
+
+fn element_at(tensor: &Tensor, position: Option<usize>, step: &Step) -> Datum {
+    position.and_then(|at| tensor.data.get(at)).cloned().unwrap_or_else(|| step.poison())
 }
 
 fn written_out_of_bounds(machine: &mut Machine, shape: &[i64], poison: Datum) -> Run<Datum> {
@@ -124,14 +130,12 @@ fn written_out_of_bounds(machine: &mut Machine, shape: &[i64], poison: Datum) ->
     }
 }
 
-/// The tensor in operand 1, to be updated.
-fn destination(machine: &mut Machine, x: &mut [Datum]) -> Run<Tensor> {
-    let destination = take(x, 1)?;
-    if let Datum::Tensor(shared) = &destination {
-        // Copying is many times cheaper than computing.
-        machine.spend(if std::rc::Rc::strong_count(shared) > 1 { shared.data.len() / 8 } else { 0 })?;
-    }
-    destination.into_tensor()
+/// The tensor in operand 1, to be updated. It is copied only if it is shared.
+fn destination(machine: &mut Machine, x: &mut [Datum]) -> Run<Rc<Tensor>> {
+    let Datum::Tensor(tensor) = take(x, 1)? else { return None.required() };
+    // Copying is cheaper than computing.
+    machine.spend(if Rc::strong_count(&tensor) > 1 { tensor.data.len() / 4 } else { 0 })?;
+    Ok(tensor)
 }
 
 fn insert(machine: &mut Machine, step: &Step, x: &mut [Datum]) -> Run<Datum> {
@@ -139,11 +143,11 @@ fn insert(machine: &mut Machine, step: &Step, x: &mut [Datum]) -> Run<Datum> {
     if let Some(poison) = poison_index(machine, from(x, 2)?) {
         return written_out_of_bounds(machine, &tensor.shape, poison.clone());
     }
-    match tensor.get_mut(&i64s(from(x, 2)?)?) {
+    match tensor.position_at(from(x, 2)?)?.and_then(|at| Rc::make_mut(&mut tensor).data.get_mut(at)) {
         Some(slot) => *slot = take(x, 0)?,
         None => return written_out_of_bounds(machine, &tensor.shape, step.poison()),
     }
-    Ok(tensor.into())
+    Ok(Datum::Tensor(tensor))
 }
 
 pub(super) struct Slice {
@@ -163,11 +167,9 @@ impl Slice {
         })
     }
 
-    pub fn source_index(&self, mut index: Vec<i64>) -> Vec<i64> {
-        for (i, (offset, stride)) in index.iter_mut().zip(self.offsets.iter().zip(&self.strides)) {
-            *i = offset.saturating_add(i.saturating_mul(*stride));
-        }
-        index
+    pub fn source_index(&self, index: &[i64]) -> impl ExactSizeIterator<Item = i64> {
+        let axes = index.iter().zip(self.offsets.iter().zip(&self.strides));
+        axes.map(|(i, (offset, stride))| offset.saturating_add(i.saturating_mul(*stride)))
     }
 
     /// The axes that remain in the result, which may drop some of size one.
@@ -181,9 +183,9 @@ impl Slice {
 fn extract_slice(machine: &mut Machine, step: &Step, x: &mut [Datum]) -> Run<Datum> {
     let (slice, source) = (Slice::of(step, x, 1)?, at(x, 0)?.tensor()?);
     machine.spend(element_count(&slice.sizes)?)?;
-    let data = indices(&slice.sizes)?
-        .map(|index| source.get(&slice.source_index(index)).cloned().unwrap_or_else(|| step.poison()));
-    reshaped(data.collect(), slice.kept_axes(step)?.into_iter().map(|axis| slice.sizes[axis]).collect())
+    let data = Indices::of(&slice.sizes)?
+        .try_map(|index| Ok(element_at(source, source.position_of(slice.source_index(index)), step)))?;
+    reshaped(data, slice.kept_axes(step)?.into_iter().map(|axis| slice.sizes[axis]).collect())
 }
 
 fn insert_slice(machine: &mut Machine, step: &Step, x: &mut [Datum]) -> Run<Datum> {
@@ -193,13 +195,15 @@ fn insert_slice(machine: &mut Machine, step: &Step, x: &mut [Datum]) -> Run<Datu
         return undefined("the source does not have the size of the slice");
     }
     machine.spend(source.len())?;
-    for (index, item) in indices(&slice.sizes)?.zip(source) {
-        match tensor.get_mut(&slice.source_index(index)) {
+    let (mut indices, updated) = (Indices::of(&slice.sizes)?, Rc::make_mut(&mut tensor));
+    for item in source {
+        let position = updated.position_of(slice.source_index(indices.advance().required()?));
+        match position.and_then(|at| updated.data.get_mut(at)) {
             Some(slot) => *slot = item.clone(),
-            None => return written_out_of_bounds(machine, &tensor.shape, step.poison()),
+            None => return written_out_of_bounds(machine, &updated.shape, step.poison()),
         }
     }
-    Ok(tensor.into())
+    Ok(Datum::Tensor(tensor))
 }
 
 fn concat(machine: &mut Machine, step: &Step, x: &mut [Datum]) -> Run<Datum> {
