@@ -1,7 +1,7 @@
 //! Chooses argument vectors: boundaries mixed with random values, the same on every run.
 
 use fastrand::Rng;
-use heir_fuzz_interp::{DEFAULT_FUEL, Datum, Run, Stop};
+use heir_fuzz_interp::{DEFAULT_FUEL, Datum, Run, Stop, admit_held};
 use heir_fuzz_ir::{Attr, DYNAMIC, FloatKind, Int, Module, Type, TypeKind};
 use heir_fuzz_ring::{Modulus, bits};
 
@@ -117,6 +117,7 @@ impl Arguments {
 
     fn scalar(&mut self, ty: &Type, style: Style) -> Run<Datum> {
         self.count += 1;
+        admit_held(self.count as usize)?;
         let style = match style {
             Style::Mixed => [Style::Small(3), Style::Boundaries, Style::Random][self.rng.usize(..3)],
             Style::Sparse if self.rng.u8(..4) > 0 => Style::Uniform(0),

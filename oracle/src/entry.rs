@@ -37,7 +37,8 @@ pub(crate) fn is_helper(functions: &Functions, function: &Op) -> bool {
     let name = function.symbol().unwrap_or_default();
     let serves = |suffix| name.rsplit_once(suffix).is_some_and(|parts| functions.contains_key(parts.0));
     name.starts_with("_assign_layout")
-        || ["__encrypt__", "__decrypt__", "__packed_plaintext__", "__preprocess"].into_iter().any(serves)
+        || (functions.len() > 1
+            && ["__encrypt__", "__decrypt__", "__packed_plaintext__", "__preprocess"].into_iter().any(serves))
 }
 
 fn unknown_interface<T>() -> Run<T> {
@@ -58,6 +59,7 @@ impl<'m> Entry<'m> {
         let port = |ports: &str, roles: &[&str], index: usize, ty: &'m Type| -> Run<(Port, Type)> {
             let helper = roles
                 .iter()
+                .filter(|_| functions.len() > 1)
                 .find_map(|role| functions.get(format!("{name}__{role}{index}").as_str()).copied());
             let outer = helper
                 .and_then(Op::signature)

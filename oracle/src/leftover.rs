@@ -52,7 +52,7 @@ fn dialect_of(ty: &Type) -> Option<&'static str> {
 
 pub(crate) fn find(source: &Module, output: &Module, contract: &Contract) -> Option<String> {
     let is_cast = |op: &Op| op.name == CAST;
-    if output.root.any(&is_cast) && !source.root.any(&is_cast) {
+    if !contract.may_leave_casts && output.root.any(&is_cast) && !source.root.any(&is_cast) {
         let ops = output.ops();
         let casts = || ops.iter().filter(|op| is_cast(op));
         let touches_cast = |op: &&&Op| {

@@ -7,6 +7,7 @@ mod entry;
 mod leftover;
 mod message;
 mod native;
+mod polynomial;
 mod refusal;
 mod reparse;
 mod subject;

@@ -14,7 +14,7 @@ pub struct Subject {
 
 impl Subject {
     pub fn new(module: Module, pipeline: Pipeline) -> Self {
-        Self { case: Case { pipeline, program: module.to_string() }, module: Ok(module) }
+        Self { case: Case { pipeline, program: module.text() }, module: Ok(module) }
     }
 
     /// From a program in generic form.

@@ -4,6 +4,7 @@ use crate::arguments::Arguments;
 use crate::compare::{Comparison, Difference, decrypt_bits};
 use crate::convert::{Leaf, convert, in_form_of, regroup, unrelated};
 use crate::entry::{Entry, functions_of, is_helper};
+use crate::polynomial::is_polynomial;
 use crate::{Class, Judgement, Mismatch, Symptom};
 use heir_fuzz_interp::{DEFAULT_FUEL, Datum, Domain, Jitter, Machine, Program, Role, Rules, Run, Stop, json};
 use heir_fuzz_ir::{Int, Module, Op, Type};
@@ -41,7 +42,7 @@ impl Effort {
     pub const STEADY: Self = Self { vectors: 24, draws: 72, fuel: 100_000, budget: 600_000, thrift: 600_000 };
     /// Tries all that [`Effort::STEADY`] does.
     pub const THOROUGH: Self =
-        Self { vectors: 96, draws: 480, fuel: DEFAULT_FUEL, budget: DEFAULT_FUEL / 4, thrift: DEFAULT_FUEL };
+        Self { vectors: 96, draws: 480, fuel: DEFAULT_FUEL, budget: 10_000_000, thrift: DEFAULT_FUEL };
 }
 
 pub struct ValueOracle<'a> {
@@ -134,13 +135,17 @@ impl ValueOracle<'_> {
             (functions_of(self.source), functions_of(output), forms.map(functions_of));
         let is_packed = targets.values().any(|function| is_helper(&targets, function));
         let mut arguments = Arguments::new(self.source, self.contract.domain.approximates);
+        // Unequal polynomials differ on nearly all arguments, so there is no boundary to search for.
+        let is_easy =
+            self.effort.thrift < self.effort.budget && is_polynomial(self.source) && is_polynomial(output);
+        let thrift = if is_easy { 0 } else { self.effort.thrift };
         let mut judge_function = |function: &Op| {
             let name = function.symbol().unwrap_or_default();
             let source = Side { program: &before, entry: Entry::new(&sources, name)?, is_packed: false };
             let target = Side { program: &after, entry: Entry::new(&targets, name)?, is_packed };
             let staged = staged.as_ref().and_then(|functions| functions.get(name)?.signature());
             let forms = staged.unwrap_or((&target.entry.inputs, &target.entry.results));
-            self.judge_function(&source, &target, forms, &mut arguments)
+            self.judge_function(&source, &target, forms, &mut arguments, thrift)
         };
         let judgements = self
             .judged_functions()
@@ -197,12 +202,20 @@ impl ValueOracle<'_> {
             rules,
             spent,
         )?;
-        let scalars = leaves(&observed.values);
-        if !scalars.is_empty() && scalars.iter().all(|leaf| matches!(leaf.0, Datum::Poison(_))) {
+        let (mut has_poison, mut has_value, mut is_unreduced) = (false, false, false);
+        for (value, ty) in &observed.values {
+            value.each_leaf(ty, &mut |leaf, ty| match (leaf, ty.modulus()) {
+                (Datum::Poison(_), _) => has_poison = true,
+                (Datum::Int(value), Some(q)) if *value < Int::ZERO || value >= q => {
+                    (has_value, is_unreduced) = (true, true)
+                }
+                _ => has_value = true,
+            });
+        }
+        if has_poison && !has_value {
             return undefined("every result is poison");
         }
-        let is_unreduced = |(leaf, ty): &Leaf| matches!((leaf, ty.modulus()), (Datum::Int(value), Some(q)) if *value < Int::ZERO || value >= q);
-        if scalars.iter().any(is_unreduced) { undefined("a result is not canonical") } else { Ok(observed) }
+        if is_unreduced { undefined("a result is not canonical") } else { Ok(observed) }
     }
 
     fn judge_function(
@@ -211,6 +224,7 @@ impl ValueOracle<'_> {
         target: &Side,
         forms: (&[Type], &[Type]),
         arguments: &mut Arguments,
+        thrift: u64,
     ) -> Run<Judgement> {
         // Nothing says in which order the elements of a matrix stand, once each is an argument or result.
         let is_matrix =
@@ -230,15 +244,7 @@ impl ValueOracle<'_> {
                 let fuel = (spent - before + arguments.promised_steps)
                     .saturating_mul(DIVERGENCE_FACTOR)
                     .saturating_add(DIVERGENCE_FLOOR);
-                self.compare(
-                    source,
-                    target,
-                    forms,
-                    &vector,
-                    &expected,
-                    fuel.min(50 * DEFAULT_FUEL),
-                    &mut spent,
-                )
+                self.compare(source, target, forms, &vector, &expected, fuel, &mut spent)
             });
             match outcome {
                 Ok(mismatch) => {
@@ -251,7 +257,7 @@ impl ValueOracle<'_> {
                 Err(stop) => obstacle = Some(stop),
             }
             if compared >= self.effort.vectors
-                || (compared >= FEW_VECTORS && spent > self.effort.thrift)
+                || (compared >= FEW_VECTORS && spent > thrift)
                 || spent > self.effort.budget * if compared > 0 { 1 } else { 3 }
             {
                 break;
@@ -317,25 +323,27 @@ impl ValueOracle<'_> {
                 actual,
             }))
         };
-        let is_packed = target.is_packed;
-        let rules = self.rules(
-            Role::Output,
-            if is_packed { fuel.max(self.effort.fuel * 5) } else { fuel },
-            Domain::default(),
-            None,
-        );
+        // Work on whole ciphertexts is in no proportion to the source's, so running out proves nothing there.
+        let may_diverge = !target.is_packed && fuel <= DEFAULT_FUEL;
+        let fuel = if target.is_packed { fuel.max(self.effort.fuel * 5) } else { fuel }.min(DEFAULT_FUEL);
+        let rules = self.rules(Role::Output, fuel, Domain::default(), None);
         let arguments = self.target_arguments(source, target, forms.0, vector)?;
         let found = match target.observe(arguments, &Self::watched(source), rules, spent) {
             Ok(observed) => observed.values,
             Err(Stop::Undefined { op, why }) => {
                 return mismatch(Class::Poison, Some(&op), format!("undefined ({op}: {why})"));
             }
-            // Work on whole ciphertexts is in no proportion to the source's.
-            Err(Stop::OutOfFuel) if !is_packed => {
+            Err(Stop::OutOfFuel) if may_diverge => {
                 return mismatch(Class::Diverges, None, format!("still running after {fuel} steps"));
             }
             Err(stop) => return Err(stop),
         };
+        let is_identical = |(found, right): (&Typed, &Typed)| {
+            found.1.cleartext() == right.1.cleartext() && found.0.is_identical(&right.0)
+        };
+        if found.len() == right.len() && found.iter().zip(&right).all(is_identical) {
+            return Ok(None);
+        }
         let right_leaves = leaves(&right);
         let found_leaves = match found.len() == right.len() {
             true => found

@@ -20,6 +20,8 @@ pub struct Contract {
     pub changes_form_at: Option<usize>,
     /// Dialects whose types must be gone at the end.
     pub removed: Vec<&'static str>,
+    /// Whether casts may stay, as they do after a pass that converts only a part.
+    pub may_leave_casts: bool,
     /// A pass after which values cannot be compared.
     pub unjudged: Option<String>,
     /// Whether one pass object may serve many programs.
@@ -36,7 +38,7 @@ impl Contract {
         for (index, pass) in pipeline.passes.iter().enumerate() {
             // A pass that is not catalogued is held to keeping the meaning, and to nothing else.
             let Some(row) = row(&pass.name) else {
-                (contract.stateless, contract.removed) = (false, Vec::new());
+                (contract.stateless, contract.removed, contract.may_leave_casts) = (false, Vec::new(), true);
                 continue;
             };
             contract.stateless &= row.stateless;
