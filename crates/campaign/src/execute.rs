@@ -87,6 +87,9 @@ impl Executor {
                 .ok()
                 .filter(is_bare)
                 .filter(|_| Some(&subject.case.pipeline) == shared)?;
+            if !subject.case.program.starts_with('!') {
+                return Some(Packable { aliases: String::new(), body: subject.case.program.clone() });
+            }
             let printed = module.print(&format!("p{index}_"));
             Some(Packable { aliases: printed.aliases, body: printed.body })
         };

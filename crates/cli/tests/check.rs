@@ -143,7 +143,9 @@ fn symlinks_and_wrapper_scripts_serve_as_the_compiler() {
     desk.take("bugs/to-tensor-block-argument", "crash.mlir");
     desk.script("wrapper", "\"$REAL\" \"$@\"");
     std::os::unix::fs::symlink(real_compiler(), desk.path("link")).unwrap();
-    for compiler in ["./wrapper", "./link"] {
+    desk.script("bare", "");
+    desk.write("bare", desk.read("wrapper").replace("#!/bin/sh\n", ""));
+    for compiler in ["./wrapper", "./link", "./bare"] {
         let found =
             desk.run(&format!("check --json crash.mlir --heir-opt {compiler}")).exits(1).lines().remove(0);
         assert_eq!([&found["verdict"], &found["pass"]], ["crash", "polynomial-to-mod-arith"]);
@@ -169,4 +171,52 @@ fn generated_programs_verify_in_every_family() {
             .count();
         assert!(valid >= 995, "{family}: {valid} of 1000");
     }
+}
+
+#[test]
+fn an_option_of_one_letter_is_known() {
+    assert_eq!(verdicts(format!("// RUN: heir-opt --rotom-seed-layout=n=8 %s\n{RIGHT}")), ["ok"]);
+}
+
+#[test]
+fn a_report_that_a_pass_prints_is_not_taken_for_its_output() {
+    let desk = Desk::new();
+    desk.write("a.mlir", format!("// RUN: heir-opt --canonicalize %s\n{RIGHT}{WRONG}"));
+    desk.write("b.mlir", format!("// RUN: heir-opt --canonicalize %s\n{RIGHT}"));
+    desk.script(
+        "chatty",
+        "case \"$*\" in --canonicalize*) echo 'Operator : add';; esac\nexec \"$REAL\" \"$@\"",
+    );
+    assert_eq!(desk.run("check --json a.mlir b.mlir --heir-opt ./chatty").verdicts(), ["wrong-result", "ok"]);
+}
+
+#[test]
+fn a_pass_outside_the_catalogue_may_leave_casts() {
+    let partly = "func.func @f(%x: index) -> index {\n%r = arith.addi %x, %x : index\nreturn %r : index\n}";
+    assert_eq!(
+        verdicts(format!("// RUN: heir-opt --convert-to-emitc=filter-dialects=arith %s\n{partly}")),
+        ["unchecked"]
+    );
+}
+
+#[test]
+fn the_documented_approximation_of_exp_is_allowed_its_error() {
+    let exp = "func.func @f(%x: f32) -> f32 {\n%r = math.exp %x {degree = 4 : i32} : f32\nreturn %r : f32\n}";
+    assert_eq!(
+        verdicts(format!("// RUN: heir-opt --polynomial-approximation=math-exp-method=taylor %s\n{exp}")),
+        ["ok"]
+    );
+}
+
+#[test]
+fn too_many_large_values_name_their_limit() {
+    let ty = "tensor<4000000xi8>";
+    let splats: String = (0..6).map(|i| format!("%v{i} = tensor.splat %x : {ty}\n")).collect();
+    let reads: String = (0..6).map(|i| format!("%r{i} = tensor.extract %v{i}[%i] : {ty}\n")).collect();
+    let desk = Desk::new();
+    desk.write(
+        "a.mlir",
+        format!("func.func @f(%x: i8, %i: index) -> i8 {{\n{splats}{reads}return %r5 : i8\n}}"),
+    );
+    desk.run("eval a.mlir --args [1,0]").refuses(&["limit of 16777216 elements"]);
 }

@@ -1,5 +1,6 @@
 //! Compiles many programs in one process, each with its own passes, through `--split-input-file`.
 
+use crate::outcome::printed_ir;
 use crate::process::{Finished, Invocation};
 use crate::{BlockId, Compiler, Error, GENERIC, Outcome, QUIET, Tracer};
 use heir_fuzz_case::{Case, SPLIT_MARKER};
@@ -168,7 +169,7 @@ impl Compiler {
         let outcomes =
             outputs.iter().enumerate().map(|(index, output)| match death.take_if(|_| index == last) {
                 Some(death) => death,
-                None if !output.trim().is_empty() => Outcome::Compiled(output.to_string()),
+                None if !output.trim().is_empty() => Outcome::Compiled(printed_ir(output).into()),
                 None if logs[index].1 => Outcome::Failed(without_statistics(&log_of(index)[MARKER.len()..])),
                 None => Outcome::Invalid(log_of(index).into()),
             });
@@ -187,19 +188,21 @@ fn program_logs(stderr: &str, first_lines: &[usize]) -> Vec<(usize, bool)> {
     let (mut logs, mut offset) = (Vec::new(), 0);
     for line in stderr.split_inclusive('\n') {
         // An invalid program prints no marker, but its error has a line number.
-        let number =
-            line.strip_prefix("<stdin>:").and_then(|rest| rest.split(':').next()?.parse::<usize>().ok());
         if line.ends_with(MARKER) {
             logs.push((offset + line.len() - MARKER.len(), true));
-        } else if number
+        } else if error_line(line)
             .is_some_and(|number| first_lines.partition_point(|&first| first <= number) > logs.len())
-            && line.contains("error: ")
         {
             logs.push((offset, false));
         }
         offset += line.len();
     }
     logs
+}
+
+/// The line of the input that a line of stderr reports an error in.
+pub(crate) fn error_line(line: &str) -> Option<usize> {
+    line.strip_prefix("<stdin>:").filter(|rest| rest.contains("error: "))?.split(':').next()?.parse().ok()
 }
 
 fn without_statistics(log: &str) -> String {

@@ -1,7 +1,8 @@
 //! Installs a release's wheel into the user's cache, with the user's own pip.
 
+use crate::hash::sha256;
 use crate::releases::PLATFORMS;
-use crate::{Error, Release, io_error, sha256};
+use crate::{Error, Release, io_error};
 use std::env::{self, consts};
 use std::fs::{self, File};
 use std::io;

@@ -2,6 +2,7 @@
 
 mod batch;
 mod crash;
+mod hash;
 mod install;
 mod locate;
 mod outcome;
@@ -10,6 +11,7 @@ mod probe;
 mod process;
 mod releases;
 mod respell;
+mod spawn;
 mod stages;
 
 pub use batch::{BatchOptions, Compiled};
@@ -25,7 +27,7 @@ pub use stages::{Stage, Trace};
 
 use heir_fuzz_case::Case;
 use process::Invocation;
-use sha2::{Digest, Sha256};
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -78,7 +80,7 @@ impl Compiler {
     }
 
     fn open(path: PathBuf, release: Option<&'static Release>) -> Result<Self, Error> {
-        let hash = sha256(&path)?;
+        let hash = hash::remembered_sha256(&path)?;
         let release = release.or(RELEASES.iter().find(|release| release.x86_binary == hash));
         let conventions = release.unwrap_or(Release::pinned());
         let (probed, limits, halt) = Default::default();
@@ -145,11 +147,4 @@ impl Compiler {
             other => other,
         })
     }
-}
-
-fn sha256(path: &Path) -> Result<String, Error> {
-    let mut hasher = Sha256::new();
-    let copied = std::fs::File::open(path).and_then(|mut file| std::io::copy(&mut file, &mut hasher));
-    copied.map_err(io_error(format!("read {}", path.display())))?;
-    Ok(format!("{:x}", hasher.finalize()))
 }

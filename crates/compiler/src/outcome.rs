@@ -41,6 +41,22 @@ fn errors(diagnostics: &str) -> impl DoubleEndedIterator<Item = &str> {
         .filter_map(|line| Some(line.split_once("error: ")?.1.trim()))
 }
 
+/// The output without the reports that some passes print above the IR.
+pub(crate) fn printed_ir(stdout: &str) -> &str {
+    let is_alias = |line: &str| line.starts_with(['#', '!']) && line.contains(" = ");
+    let is_module = |line: &str| line.starts_with("\"builtin.module\"") || line.starts_with("module ");
+    let (mut offset, mut start) = (0, None);
+    for line in stdout.split_inclusive('\n') {
+        start =
+            start.or(Some(offset)).filter(|_| is_alias(line) || is_module(line) || line.trim().is_empty());
+        if let Some(start) = start.filter(|_| is_module(line)) {
+            return &stdout[start..];
+        }
+        offset += line.len();
+    }
+    stdout
+}
+
 impl Finished {
     /// How the process died, if it did not end by itself. `log` is the part of stderr that belongs to the death.
     pub fn death(&self, log: &str, limits: Limits) -> Option<Outcome> {
@@ -71,7 +87,7 @@ impl Finished {
     pub fn outcome(self, limits: Limits) -> Outcome {
         match self.death(&self.stderr, limits) {
             Some(death) => death,
-            None if self.exit.status.success() => Outcome::Compiled(self.stdout),
+            None if self.exit.status.success() => Outcome::Compiled(printed_ir(&self.stdout).into()),
             None => Outcome::Failed(self.stderr),
         }
     }

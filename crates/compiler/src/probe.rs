@@ -36,7 +36,7 @@ impl Probed {
     pub fn load(compiler: &Compiler) -> Result<Self, Error> {
         // The hash of a script says nothing about the binary behind it.
         let is_script = locate::script_text(&compiler.path).is_some();
-        let file = (!is_script).then(|| cache_folder().join(format!("probes-1/{}.json", compiler.hash)));
+        let file = (!is_script).then(|| cache_folder().join(format!("probes-2/{}.json", compiler.hash)));
         if let Some(cached) =
             file.as_ref().and_then(|file| serde_json::from_slice(&std::fs::read(file).ok()?).ok())
         {
@@ -83,10 +83,11 @@ fn read_help(help: &str) -> BTreeMap<String, PassInfo> {
     let mut is_pipeline = false;
     for line in help.lines().skip_while(|line| line.trim() != "Passes:") {
         is_pipeline |= line.trim() == "Pass Pipelines:";
-        let Some((indent, rest)) = line.split_once("--").filter(|parts| parts.0.trim().is_empty()) else {
+        // An option of one letter has one dash.
+        let Some((indent, rest)) = line.split_once('-').filter(|parts| parts.0.trim().is_empty()) else {
             continue;
         };
-        let name = rest.split([' ', '=']).next().unwrap_or_default().to_owned();
+        let name = rest.trim_start_matches('-').split([' ', '=']).next().unwrap_or_default().to_owned();
         let summary = rest.split_once(" - ").map_or("", |parts| parts.1).trim().to_owned();
         match (indent.len(), passes.last_mut()) {
             (6, _) => passes.push((name, PassInfo { summary, options: Vec::new(), is_pipeline })),

@@ -1,13 +1,14 @@
 //! Runs one compiler process under limits, in a scratch folder and a process group of its own.
-#![allow(unsafe_code, reason = "resource limits, process groups and wait4 have no safe form in std")]
+#![allow(unsafe_code, reason = "memfd_create, process groups and wait4 have no safe form in std")]
 
+use crate::spawn::{Launch, Rlimits};
 use crate::{BlockId, Compiler, Error, Tracer, io_error};
 use heir_fuzz_coverage::Exit;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -74,10 +75,7 @@ impl Compiler {
         let (mut stdin, stdout, stderr) = (anonymous_file()?, anonymous_file()?, anonymous_file()?);
         stdin.write_all(invocation.input)?;
         stdin.rewind()?;
-        let mut command = invocation.tracer.map_or_else(|| Command::new(&self.path), Tracer::command);
-        command.args(&invocation.args).stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
-        self.confine(&mut command, scratch.path(), invocation);
-        let pid = command.spawn()?.id();
+        let pid = self.launch(scratch.path(), invocation, [&stdin, &stdout, &stderr]).spawn()?;
         let (mut hits, breakpoints) = (Vec::new(), AtomicU64::new(0));
         let (exit, timed_out) = std::thread::scope(|scope| {
             let (done, finished) = mpsc::channel();
@@ -98,38 +96,34 @@ impl Compiler {
         Ok(Finished { exit: exit?, timed_out, stdout: contents(stdout)?, stderr: contents(stderr)?, hits })
     }
 
-    fn confine(&self, command: &mut Command, scratch: &Path, invocation: &Invocation) {
-        command.current_dir(scratch).env("TMPDIR", scratch).process_group(0);
+    fn launch<'a>(
+        &'a self,
+        scratch: &'a Path,
+        invocation: &'a Invocation,
+        streams: [&'a File; 3],
+    ) -> Launch<'a> {
+        let mut variables = vec![("TMPDIR", scratch.to_owned())];
         if self.release.is_some() || invocation.batch.is_some() {
-            command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
+            variables.push(("LLVM_DISABLE_SYMBOLIZATION", "1".into()));
         }
-        for (variable, name) in [("HEIR_ABC_BINARY", "abc_bin"), ("HEIR_YOSYS_SCRIPTS_DIR", "techmaps")] {
-            let beside = self.path.with_file_name(name);
-            if beside.exists() {
-                command.env(variable, beside);
-            }
-        }
+        let beside = [("HEIR_ABC_BINARY", "abc_bin"), ("HEIR_YOSYS_SCRIPTS_DIR", "techmaps")]
+            .map(|(variable, name)| (variable, self.path.with_file_name(name)));
+        variables.extend(beside.into_iter().filter(|entry| entry.1.exists()));
         // A backstop only, for when the watching thread is gone.
         let cpu = 2 * self.limits.cpu.as_secs() + 30 + invocation.batch.map_or(0, |batch| batch.0 as u64);
         // Sanitizers reserve terabytes, so such a binary runs without the memory limit.
         let memory =
             if self.probed.tolerates_memory_limit() { self.limits.memory_bytes } else { libc::RLIM_INFINITY };
-        let limits = [
-            (libc::RLIMIT_CORE, 0),
-            (libc::RLIMIT_CPU, cpu),
-            (libc::RLIMIT_DATA, memory),
-            (libc::RLIMIT_FSIZE, MAX_OUTPUT_BYTES),
-        ];
-        let (randomize, parent) = (invocation.randomize, std::process::id());
-        let hook = move || {
-            for (resource, limit) in limits {
-                // SAFETY: the pointer is to a live value. A limit that is already lower stays.
-                unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: limit, rlim_max: limit }) };
-            }
-            bind_to_parent(parent, randomize)
-        };
-        // SAFETY: the hook only makes system calls, which are safe between fork and exec.
-        unsafe { command.pre_exec(hook) };
+        Launch {
+            program: &self.path,
+            traced_copy: invocation.tracer.map(|tracer| tracer.command().get_program().into()),
+            args: &invocation.args,
+            variables,
+            folder: scratch,
+            streams,
+            limits: Rlimits { cpu_seconds: cpu, memory_bytes: memory, file_bytes: MAX_OUTPUT_BYTES },
+            randomize: invocation.randomize,
+        }
     }
 
     /// Stops the process when it stalls or the user interrupts. Returns whether it stalled.
@@ -161,25 +155,6 @@ impl Compiler {
         }
         stalled_at.is_some()
     }
-}
-
-/// Makes the process die with the harness, and fixes its addresses so that crashes repeat.
-#[cfg(target_os = "linux")]
-fn bind_to_parent(parent: u32, randomize: bool) -> io::Result<()> {
-    // SAFETY: these calls take integers only.
-    let orphaned = unsafe {
-        if !randomize {
-            libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong);
-        }
-        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-        libc::getppid() as u32 != parent
-    };
-    if orphaned { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn bind_to_parent(_parent: u32, _randomize: bool) -> io::Result<()> {
-    Ok(())
 }
 
 /// In memory, so that a full disk never looks like a failure of the compiler.

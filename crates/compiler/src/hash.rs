@@ -1,0 +1,55 @@
+//! The SHA-256 of files.
+
+use crate::{Error, cache_folder, io_error};
+use sha2::{Digest, Sha256};
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+/// A file that changed more recently might change again within the same tick of its clock.
+const SETTLED: Duration = Duration::from_secs(3);
+
+pub(crate) fn sha256(path: &Path) -> Result<String, Error> {
+    let mut hasher = Sha256::new();
+    let copied = std::fs::File::open(path).and_then(|mut file| std::io::copy(&mut file, &mut hasher));
+    copied.map_err(io_error(format!("read {}", path.display())))?;
+    Ok(format!("{:x}", hasher.finalize()))
+}
+
+/// Differs after any change to the file, as no program can set the time of that change.
+fn stamp(path: &Path) -> Option<String> {
+    let file = std::fs::metadata(path).ok()?;
+    let changed = SystemTime::UNIX_EPOCH + Duration::from_secs(file.ctime().try_into().ok()?);
+    let stamp =
+        format!("{} {} {} {} {}:", file.dev(), file.ino(), file.len(), file.ctime(), file.ctime_nsec());
+    (changed.elapsed().ok()? > SETTLED).then_some(stamp)
+}
+
+/// Hashing heir-opt takes as long as ten compilations, so the cache keeps the hash until the file changes.
+pub(crate) fn remembered_sha256(path: &Path) -> Result<String, Error> {
+    let Some(before) = stamp(path) else { return sha256(path) };
+    let folder = cache_folder().join("hashes");
+    let note = folder.join(format!("{:x}", Sha256::digest(path.as_os_str().as_encoded_bytes())));
+    let noted = std::fs::read_to_string(&note).unwrap_or_default();
+    if let Some(hash) = noted.strip_prefix(&before).filter(|hash| hash.len() == 64) {
+        return Ok(hash.into());
+    }
+    let hash = sha256(path)?;
+    // The cache only saves time, so failing to write it is no error.
+    _ = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(note, before + &hash));
+    Ok(hash)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_was_just_rewritten_is_hashed_anew() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        for (contents, start) in [("abc", "ba7816bf"), ("abd", "a52d159f")] {
+            std::fs::write(&file, contents).unwrap();
+            assert!(remembered_sha256(file.path()).unwrap().starts_with(start));
+        }
+    }
+}
