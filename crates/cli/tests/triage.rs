@@ -183,3 +183,16 @@ fn a_kept_finding_is_a_corpus_file() {
     assert_eq!(desk.run("regress --json").exits(0).lines()[0]["change"], "still failing");
     assert!(desk.run("recall out corpus").stdout.contains("1 of the 1 bugs"));
 }
+
+#[test]
+fn a_crash_whose_stack_differs_in_batches_still_reduces() {
+    let desk = Desk::new();
+    desk.take("bugs/to-tensor-block-argument", "crash.mlir");
+    let padding = "%n = arith.constant 1 : i32\n%m = arith.addi %n, %n : i32\n  return";
+    desk.write("big.mlir", desk.read("crash.mlir").replace("  return", padding));
+    let other_stack = "case \"$*\" in *--split-input-file*|*print-op-stats*)
+        exec 3>&1; { \"$REAL\" \"$@\" 2>&1 >&3; echo $? >status; } | sed 's/0x0000000/0x0000001/' >&2; exit $(cat status);; esac";
+    desk.script("shifty", &format!("{}\nexec \"$REAL\" \"$@\"", other_stack));
+    desk.run("reduce big.mlir -o small.mlir --heir-opt ./shifty").exits(0);
+    assert!(!desk.read("small.mlir").contains(" arith."));
+}

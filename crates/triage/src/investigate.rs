@@ -7,7 +7,7 @@ use crate::shape::shape;
 use crate::{Record, Reducer, Scope, Trigger};
 use heir_fuzz_case::{Case, Pass};
 use heir_fuzz_compiler::{Error, Outcome};
-use heir_fuzz_oracle::{Class, Effort, Mismatch, Oracle, Subject, Symptom, Verdict};
+use heir_fuzz_oracle::{Class, Effort, Judgement, Mismatch, Oracle, Subject, Symptom, Verdict};
 use std::time::Duration;
 
 /// A hang is located under this limit, and confirmed under the full one only if its bucket is new.
@@ -47,6 +47,8 @@ pub(crate) struct Minimal {
     pub pass: String,
     /// Reproducers, best first.
     pub candidates: Vec<Subject>,
+    /// How many of them the reducer has made smaller.
+    reduced: usize,
     /// What they show. Later passes can change which op a poison comes from.
     pub symptom: Symptom,
     /// The reduced program that the passes made the first candidate from, where that is the easier to read.
@@ -64,6 +66,31 @@ pub fn is_annotated(program: &str) -> bool {
         .any(|mark| program.contains(mark))
 }
 
+fn of_class(judgement: &Judgement, class: Class) -> Option<&Symptom> {
+    judgement.symptoms().iter().find(|other| matches!(other, Symptom::Wrong(other) if other.class == class))
+}
+
+/// The wrong result as the judgement has it, or else another one of its class.
+fn like<'a>(judgement: &'a Judgement, symptom: &Symptom) -> Option<&'a Symptom> {
+    let Symptom::Wrong(mismatch) = symptom else { return None };
+    judgement.showing(&symptom.key()).or_else(|| of_class(judgement, mismatch.class))
+}
+
+/// An op of the source that turns undefined was mostly handed a wrong value, and that is the bug.
+fn wrong_value_behind<'a>(
+    small: &Subject,
+    symptom: &Symptom,
+    judgement: &'a Judgement,
+) -> Option<&'a Symptom> {
+    let Symptom::Wrong(Mismatch { op: Some(name), .. }) = symptom else { return None };
+    let is_in_source = small.module.as_ref().is_ok_and(|module| module.root.any(&|op| op.name == name));
+    of_class(judgement, Class::Differs).filter(|_| is_in_source)
+}
+
+fn scope_for(subject: &Subject) -> Scope {
+    if is_annotated(&subject.case.program) { Scope::Outline } else { Scope::Everything }
+}
+
 impl Triager {
     pub fn new(oracle: Oracle) -> Self {
         Self { oracle, rival: None, max_trials: 40_000, max_time: Duration::MAX }
@@ -78,9 +105,7 @@ impl Triager {
     ) -> Result<Option<Symptom>, Error> {
         let judgement = match verdict {
             Verdict::Reparse => self.oracle.check(subject)?,
-            Verdict::WrongResult => {
-                self.oracle.judge(subject, &self.oracle.compiler.compile(&subject.case)?, Effort::THOROUGH)?
-            }
+            Verdict::WrongResult => self.judge_values(subject)?,
             _ => self.oracle.judge(subject, &self.oracle.compiler.compile(&subject.case)?, Effort::NONE)?,
         };
         Ok(judgement.showing(key).cloned())
@@ -120,8 +145,10 @@ impl Triager {
         if is_known(&minimal.id) {
             return Ok(Triaged::Repeat { id: minimal.id, trigger: minimal.trigger });
         }
-        for candidate in &minimal.candidates {
-            if let Some(record) = self.describe(&minimal, candidate, subject)? {
+        for index in 0..minimal.candidates.len() {
+            if let Some(record) =
+                self.describe(&minimal, &self.candidate(&minimal, index, &|_| ())?, subject)?
+            {
                 return Ok(Triaged::New(Box::new(record)));
             }
             // A slow compilation is no flaky hang, and each look at it costs the full limit.
@@ -140,7 +167,8 @@ impl Triager {
         on_progress: &dyn Fn(&Case),
     ) -> Result<Option<(Case, usize)>, Error> {
         let minimal = self.suited_to(symptom).minimise(subject, symptom, &|_| false, on_progress)?;
-        for candidate in minimal.candidates {
+        for index in 0..minimal.candidates.len() {
+            let candidate = self.candidate(&minimal, index, on_progress)?;
             if let Some((case, _)) = self.presentable(&candidate, &minimal.symptom)? {
                 return Ok(Some((case, candidate.module.map_or(0, |module| module.op_count()))));
             }
@@ -192,8 +220,12 @@ impl Triager {
                 }
             }
         }
+        let is_smaller = |small: &&Subject| {
+            isolated.iter().chain([subject]).all(|whole| whole.case.program != small.case.program)
+        };
+        let reduced = candidates.iter().take_while(is_smaller).count();
         candidates.extend(isolated.into_iter().chain([subject.clone()]));
-        Ok(Minimal { id, pass, candidates, symptom: symptom.clone(), trigger: None, source })
+        Ok(Minimal { id, pass, candidates, reduced, symptom: symptom.clone(), trigger: None, source })
     }
 
     /// Reduces IR that a pass may have written.
@@ -203,8 +235,25 @@ impl Triager {
         symptom: &Symptom,
         on_progress: &dyn Fn(&Case),
     ) -> Result<Subject, Error> {
-        let scope = if is_annotated(&subject.case.program) { Scope::Outline } else { Scope::Everything };
-        self.reducer(scope, on_progress).reduce(subject, symptom)
+        self.reducer(scope_for(subject), on_progress).reduce(subject, symptom)
+    }
+
+    /// Candidate `index`. A memory error can grow rare, or change its stack, as the program shrinks. So a crash
+    /// that is still unreduced is reduced again, and now every step has to keep it certain.
+    fn candidate(
+        &self,
+        minimal: &Minimal,
+        index: usize,
+        on_progress: &dyn Fn(&Case),
+    ) -> Result<Subject, Error> {
+        let (subject, symptom) = (&minimal.candidates[index], &minimal.symptom);
+        let is_certain = |subject: &Subject| {
+            Ok(self.shows(subject, symptom)? && self.presentable(subject, symptom)?.is_some())
+        };
+        if symptom.verdict() != Verdict::Crash || index < minimal.reduced || !is_certain(subject)? {
+            return Ok(subject.clone());
+        }
+        self.reducer(scope_for(subject), on_progress).reduce_with(subject, symptom, Some(&is_certain))
     }
 
     /// The bucket of a wrong result shows only once it is reduced.
@@ -216,14 +265,15 @@ impl Triager {
     ) -> Result<Minimal, Error> {
         // Inconsistent annotations would be a wrong result of the reducer's own making.
         let small = self.reduce_stage(subject, symptom, on_progress)?;
-        let symptom = &self.shown_like(&small, symptom)?.unwrap_or_else(|| symptom.clone());
+        let judgement = self.judge_values(&small)?;
+        let symptom = like(&judgement, symptom).unwrap_or(symptom);
         let trigger = small
             .module
             .as_ref()
             .ok()
             .map(|module| Trigger::of(&symptom.key(), &small.case.pipeline, module));
-        if let Some(cause) = self.wrong_value_behind(&small, symptom)? {
-            return Ok(Minimal { trigger, ..self.minimise_wrong_result(&small, &cause, on_progress)? });
+        if let Some(cause) = wrong_value_behind(&small, symptom, &judgement) {
+            return Ok(Minimal { trigger, ..self.minimise_wrong_result(&small, cause, on_progress)? });
         }
         let (pass, isolated) = self.locate(&small, symptom)?;
         let (symptom, mut candidates) = match isolated {
@@ -245,33 +295,20 @@ impl Triager {
             .then(|| small.case.clone());
         let id = bucket_id(symptom.verdict(), &pass, &format!("{} {parts:?}", symptom.key()));
         candidates.extend([small, subject.clone()]);
-        Ok(Minimal { id, pass, candidates, symptom, trigger, source })
+        Ok(Minimal { id, pass, reduced: candidates.len() - 1, candidates, symptom, trigger, source })
     }
 
-    /// An op of the source that turns undefined was mostly handed a wrong value, and that is the bug.
-    fn wrong_value_behind(&self, small: &Subject, symptom: &Symptom) -> Result<Option<Symptom>, Error> {
-        let Symptom::Wrong(Mismatch { op: Some(name), .. }) = symptom else { return Ok(None) };
-        if !small.module.as_ref().is_ok_and(|module| module.root.any(&|op| op.name == name)) {
-            return Ok(None);
-        }
-        let judgement =
-            self.oracle.judge(small, &self.oracle.compiler.compile(&small.case)?, Effort::THOROUGH)?;
-        let differs =
-            |other: &&Symptom| matches!(other, Symptom::Wrong(other) if other.class == Class::Differs);
-        Ok(judgement.symptoms().iter().find(differs).cloned())
+    fn judge_values(&self, subject: &Subject) -> Result<Judgement, Error> {
+        self.oracle.judge(subject, &self.oracle.compiler.compile(&subject.case)?, Effort::THOROUGH)
     }
 
-    /// The symptom as a case shows it. For a wrong result, another one of its class will do.
+    /// The symptom as a case shows it.
     fn shown_like(&self, subject: &Subject, symptom: &Symptom) -> Result<Option<Symptom>, Error> {
-        let Symptom::Wrong(mismatch) = symptom else {
+        if symptom.verdict() != Verdict::WrongResult {
             return Ok(self.shows(subject, symptom)?.then(|| symptom.clone()));
-        };
-        let judgement =
-            self.oracle.judge(subject, &self.oracle.compiler.compile(&subject.case)?, Effort::THOROUGH)?;
-        let of_class =
-            |other: &&Symptom| matches!(other, Symptom::Wrong(other) if other.class == mismatch.class);
-        let shown = judgement.showing(&symptom.key()).or(judgement.symptoms().iter().find(of_class));
-        Ok(if shown.is_some() && self.is_spared(subject)? { shown.cloned() } else { None })
+        }
+        let shown = like(&self.judge_values(subject)?, symptom).cloned();
+        Ok(if shown.is_some() && self.is_spared(subject)? { shown } else { None })
     }
 
     fn is_spared(&self, subject: &Subject) -> Result<bool, Error> {
@@ -284,7 +321,10 @@ impl Triager {
         let alone = |passes: &[Pass], program: &str| {
             let parsed =
                 Subject::parse(Case { pipeline: pipeline.with_passes(passes), program: program.into() });
-            parsed.module.clone().map_or(parsed.clone(), |module| Subject::new(module, parsed.case.pipeline))
+            match parsed.module {
+                Ok(module) => Subject::new(module, parsed.case.pipeline),
+                Err(_) => parsed,
+            }
         };
         if symptom.verdict() == Verdict::Reparse
             && let Outcome::Compiled(output) = self.oracle.compiler.compile(&subject.case)?

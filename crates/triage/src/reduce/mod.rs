@@ -1,27 +1,28 @@
-//! Shrinks a case on the IR. Each round makes every one-step variant, and takes the smallest that keeps the bug.
+//! Shrinks a case on the IR. Each round makes one-step variants, and takes the smallest that keeps the bug.
 
+mod goal;
 mod literals;
 mod ports;
 mod regions;
 mod structure;
 mod types;
+mod variant;
 
-use crate::shape::oddities;
-use heir_fuzz_case::{Case, Pass, Pipeline};
+pub(crate) use goal::is_spared;
+
+use goal::{Goal, HANG_PATIENCE};
+use heir_fuzz_case::{Case, Pass};
 use heir_fuzz_compiler::{BatchOptions, Error, Outcome};
-use heir_fuzz_ir::{Module, Op};
-use heir_fuzz_oracle::{Effort, Judgement, Oracle, Subject, Symptom, Verdict};
-use heir_fuzz_passes::{Contract, Need, unmet_needs};
+use heir_fuzz_ir::Op;
+use heir_fuzz_oracle::{Oracle, Subject, Symptom, Verdict};
 use rustc_hash::FxHashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use variant::{Edit, Site, Trial, Variant};
 
-/// A round makes variants with about this many ops in all; in a larger program it visits every few ops.
-const OPS_PER_ROUND: usize = 6000;
 /// What a whole pipeline and a hang that was not asked for count as, in trials.
 const SLOW_TRIALS: usize = 8;
 const HANG_TRIALS: usize = 150;
-const HANG_PATIENCE: Duration = Duration::from_millis(250);
 const FIRST_BATCH: usize = 6;
 const LARGEST_BATCH: usize = 48;
 
@@ -46,96 +47,71 @@ pub struct Reducer<'a> {
     pub on_progress: &'a dyn Fn(&Case),
 }
 
-/// What a smaller case must keep.
-struct Goal {
-    key: String,
-    verdict: Verdict,
-    effort: Effort,
-    patience: Duration,
-    unmet: Vec<Need>,
-    is_defined: bool,
-    started: Instant,
+/// Says whether a smaller case surely has the crash. With one, a batch need only show some crash.
+pub(crate) type Proof<'a> = &'a dyn Fn(&Subject) -> Result<bool, Error>;
+
+/// What one reduction has tried.
+#[derive(Default)]
+struct Tried {
+    cases: FxHashSet<u64>,
+    /// Edits that lost the bug. They mostly would again, so they wait until no other edit is left.
+    failed: FxHashSet<Edit>,
+    /// Sites where all edits did.
+    spent: FxHashSet<Site>,
+    trials: usize,
+    failures_in_a_row: usize,
 }
 
-#[derive(Clone)]
-struct Variant {
-    subject: Subject,
-    cost: usize,
-}
-
-impl Variant {
-    fn new(mut module: Module, pipeline: Pipeline) -> Self {
-        module.refresh_signatures();
-        let options: usize = pipeline.passes.iter().map(|pass| pass.options.len()).sum();
-        let mut cost = 30 * pipeline.passes.len() + 2 * options + 8 * oddities(&module).len();
-        module.root.walk(&mut |op| {
-            let ports = op.blocks().map(|block| block.args.len()).sum::<usize>() + op.operands.len();
-            // A sum is the plainest op, so others give way to it.
-            let is_sum = op.mnemonic().starts_with("add");
-            cost += ports
-                + if op.is_constant() {
-                    3
-                } else if is_sum {
-                    10
-                } else {
-                    14
-                };
-        });
-        Self { subject: Subject::new(module, pipeline), cost }
-    }
-
-    /// Ties go to the shorter and then the earlier text, which leads different cases to the same end.
-    fn rank(&self) -> (usize, usize, &str) {
-        (self.cost, self.subject.case.program.len(), &self.subject.case.program)
-    }
-}
-
-fn pipelines(pipeline: &Pipeline) -> Vec<Pipeline> {
-    let mut all = Vec::new();
-    for (index, pass) in pipeline.passes.iter().enumerate() {
-        let mut edit = |change: &dyn Fn(&mut Pipeline)| {
-            all.push(pipeline.clone());
-            change(all.last_mut().expect("just pushed"));
-        };
-        edit(&|copy| drop(copy.passes.remove(index)));
-        edit(&|copy| copy.passes.truncate(index + 1));
-        // Without its slot count a pass works on a thousand slots, which is slower and no clearer.
-        edit(&|copy| copy.passes[index].options.retain(|option| option.contains("slot")));
-        for option in (0..pass.options.len()).filter(|option| !pass.options[*option].contains("slot")) {
-            edit(&|copy| drop(copy.passes[index].options.remove(option)));
-        }
-    }
-    all
+fn fingerprint(trial: &Trial) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(&trial.subject.case)
 }
 
 impl Reducer<'_> {
     /// The smallest case found that shows the symptom. If the compiler is halted, the last one reported stands.
     pub fn reduce(&self, subject: &Subject, symptom: &Symptom) -> Result<Subject, Error> {
-        let Ok(module) = &subject.module else { return Ok(subject.clone()) };
-        let mut best = Variant::new(module.clone(), subject.case.pipeline.clone());
-        let Some(goal) = self.goal(&best.subject, symptom)? else { return Ok(subject.clone()) };
-        let (mut tried, mut trials, mut fruitless) = (FxHashSet::default(), 0, 0);
-        let fingerprint = |variant: &Variant| {
-            BuildHasherDefault::<DefaultHasher>::default().hash_one(&variant.subject.case)
-        };
-        for round in 0.. {
-            let (mut variants, stride) = self.variants(&best.subject, round);
-            if fruitless == stride {
-                variants = self.folded(&best.subject)?.into_iter().collect();
-            }
-            variants.retain(|variant| variant.rank() < best.rank() && !tried.contains(&fingerprint(variant)));
-            variants.sort_by(|a, b| a.rank().cmp(&b.rank()));
-            variants.dedup_by(|a, b| a.subject.case == b.subject.case);
+        self.reduce_with(subject, symptom, None)
+    }
 
-            let found = self.first_failing(&variants, &goal, &mut trials)?;
-            tried.extend(variants[..found.map_or(variants.len(), |index| index + 1)].iter().map(fingerprint));
-            match found {
-                Some(index) => (best, fruitless) = (variants.swap_remove(index), 0),
-                None if fruitless < stride && self.may_go_on(&goal, trials) => fruitless += 1,
-                None => break,
+    pub(crate) fn reduce_with(
+        &self,
+        subject: &Subject,
+        symptom: &Symptom,
+        proof: Option<Proof>,
+    ) -> Result<Subject, Error> {
+        let Ok(module) = &subject.module else { return Ok(subject.clone()) };
+        let mut best = Variant::new(module.clone(), subject.case.pipeline.clone(), Edit::default()).printed();
+        let Some(goal) = self.goal(&best.subject, symptom, proof)? else { return Ok(subject.clone()) };
+        let (mut tried, mut fruitless, mut has_skipped) = (Tried::default(), 0, false);
+        for round in (0..).take_while(|_| goal.started.elapsed() < self.max_time) {
+            let (Ok(module), pipeline) = (&best.subject.module, &best.subject.case.pipeline) else { break };
+            let (stride, mut visited) = (variant::stride(module), FxHashSet::default());
+            if fruitless == stride && has_skipped {
+                (tried.failed, tried.spent, fruitless, has_skipped) = Default::default();
             }
-            if fruitless == 0 {
-                (self.on_progress)(&best.subject.case);
+            let variants = if fruitless == stride {
+                self.folded(&best.subject)?.into_iter().collect()
+            } else {
+                let is_spent = |site| tried.spent.contains(&site);
+                let mut all = variant::variants(module, pipeline, self.scope, round, is_spent, &mut visited);
+                all.retain(|variant| !tried.failed.contains(&variant.edit));
+                all
+            };
+            let untried =
+                variants.iter().filter(|variant| variant.cost <= best.cost).map(|variant| variant.edit);
+            let untried: Vec<Edit> = untried.collect();
+            let found = self.first_failing(variants, &best, &goal, &mut tried)?;
+            untried
+                .iter()
+                .filter(|edit| !tried.failed.contains(edit))
+                .for_each(|edit| _ = visited.remove(&edit.0));
+            tried.spent.extend(visited);
+            match found {
+                Some(smaller) => {
+                    (best, fruitless, has_skipped) = (smaller, 0, true);
+                    (self.on_progress)(&best.subject.case);
+                }
+                None if fruitless < stride && self.may_go_on(&goal, &tried) => fruitless += 1,
+                None => break,
             }
         }
         Ok(best.subject)
@@ -159,139 +135,82 @@ impl Reducer<'_> {
         let Outcome::Compiled(text) = self.oracle.compiler.compile_single(&case, options)?.outcome else {
             return Ok(None);
         };
-        Ok(heir_fuzz_ir::parse(&text).ok().map(|module| Variant::new(module, pipeline.clone())))
+        Ok(heir_fuzz_ir::parse(&text)
+            .ok()
+            .map(|module| Variant::new(module, pipeline.clone(), Edit::default())))
     }
 
-    fn may_go_on(&self, goal: &Goal, trials: usize) -> bool {
-        trials < self.max_trials && goal.started.elapsed() < self.max_time
+    fn may_go_on(&self, goal: &Goal, tried: &Tried) -> bool {
+        tried.trials < self.max_trials && goal.started.elapsed() < self.max_time
     }
 
-    /// `None` if the case, as the reducer prints it, does not show the symptom.
-    fn goal(&self, subject: &Subject, symptom: &Symptom) -> Result<Option<Goal>, Error> {
-        let (verdict, started) = (symptom.verdict(), Instant::now());
-        let mut goal = Goal {
-            key: symptom.key(),
-            verdict,
-            effort: if verdict == Verdict::WrongResult { Effort::STEADY } else { Effort::NONE },
-            patience: if verdict == Verdict::Hang { HANG_PATIENCE } else { self.oracle.compiler.limits.cpu },
-            unmet: subject
-                .module
-                .as_ref()
-                .map_or(Vec::new(), |module| unmet_needs(&subject.case.pipeline, module)),
-            is_defined: self.is_defined(subject),
-            started,
-        };
-        let options = BatchOptions { patience: goal.patience, ..BatchOptions::default() };
-        let outcome = self.oracle.compiler.compile_single(&subject.case, options)?.outcome;
-        // A variant that takes much longer than its parent has another bug.
-        goal.patience = goal.patience.min(Duration::from_millis(300) + 4 * started.elapsed());
-        if verdict == Verdict::WrongResult && !self.shows(subject, &outcome, &goal)? {
-            goal.effort = Effort::THOROUGH;
-        }
-        Ok(self.shows(subject, &outcome, &goal)?.then_some(goal))
-    }
-
-    /// The variants of this round, and the number of rounds that it takes to visit every op.
-    fn variants(&self, subject: &Subject, round: usize) -> (Vec<Variant>, usize) {
-        let (Ok(module), pipeline) = (&subject.module, &subject.case.pipeline) else {
-            return (Vec::new(), 1);
-        };
-        let count = module.ops().len();
-        let stride = (count * count).div_ceil(OPS_PER_ROUND).clamp(1, count.max(1));
-        let mut modules = structure::without_functions(module);
-        if self.scope == Scope::Everything {
-            let fixed = module.fixed_bodies();
-            for position in (round % stride..count).step_by(stride).filter(|position| !fixed[*position]) {
-                modules.extend(structure::variants(module, position));
-                modules.extend(regions::variants(module, position));
-                modules.extend(literals::variants(module, position));
-            }
-            modules.extend(ports::variants(module));
-            modules.extend(types::variants(module));
-            modules.push(module.clone());
-            modules.iter_mut().for_each(Module::remove_dead_ops);
-        }
-        let programs = modules.into_iter().map(|module| Variant::new(module, pipeline.clone()));
-        let passes = pipelines(pipeline).into_iter().map(|pipeline| Variant::new(module.clone(), pipeline));
-        (programs.chain(passes).collect(), stride)
-    }
-
+    /// Tries the variants from the smallest up, in batches.
     fn first_failing(
         &self,
-        variants: &[Variant],
+        mut variants: Vec<Variant>,
+        best: &Trial,
         goal: &Goal,
-        trials: &mut usize,
-    ) -> Result<Option<usize>, Error> {
+        tried: &mut Tried,
+    ) -> Result<Option<Trial>, Error> {
         let stop_at_death = matches!(goal.verdict, Verdict::Crash | Verdict::Hang);
         let options = BatchOptions { patience: goal.patience, stop_at_death, ..BatchOptions::default() };
-        let is_named_pipeline = |case: &Case| {
-            case.pipeline.passes.iter().any(|pass| {
-                self.oracle.compiler.passes().get(&pass.name).is_some_and(|info| info.is_pipeline)
-            })
-        };
+        let compiler = &self.oracle.compiler;
+        let is_pipeline =
+            |pass: &Pass| compiler.passes().get(&pass.name).is_some_and(|info| info.is_pipeline);
         // Start-up outweighs a single pass, but not a whole pipeline.
-        let is_slow = variants.last().is_some_and(|variant| is_named_pipeline(&variant.subject.case));
-        let (mut next, mut size) = (0, if is_slow || stop_at_death { FIRST_BATCH } else { 3 * FIRST_BATCH });
-        while next < variants.len() && self.may_go_on(goal, *trials) {
-            let cases: Vec<Case> =
-                variants[next..].iter().take(size).map(|variant| variant.subject.case.clone()).collect();
-            for compiled in self.oracle.compiler.compile_batch(&cases, options)? {
-                let subject = &variants[next].subject;
-                *trials += match compiled.outcome {
+        let is_slow = best.subject.case.pipeline.passes.iter().any(is_pipeline);
+        let mut size = match tried.failures_in_a_row {
+            _ if is_slow => FIRST_BATCH,
+            // What stands behind a death costs nothing, and otherwise a batch runs on past its first success.
+            _ if stop_at_death => LARGEST_BATCH / 2,
+            failures => failures.clamp(FIRST_BATCH, LARGEST_BATCH),
+        };
+        variants.retain(|variant| variant.cost <= best.cost);
+        variants.sort_by_key(|variant| std::cmp::Reverse(variant.cost));
+        let mut ready = Vec::new();
+        while self.may_go_on(goal, tried) {
+            while let Some(cost) = variants.last().map(|variant| variant.cost).filter(|_| ready.len() < size)
+            {
+                let ties = variants.drain(variants.partition_point(|variant| variant.cost > cost)..);
+                ready.extend(tried.worth_trying(ties.map(Variant::printed).collect(), best));
+            }
+            let cases: Vec<Case> = ready.iter().take(size).map(|trial| trial.subject.case.clone()).collect();
+            if cases.is_empty() {
+                break;
+            }
+            let results = compiler.compile_batch(&cases, options)?;
+            for (trial, compiled) in ready.drain(..results.len()).zip(results) {
+                tried.cases.insert(fingerprint(&trial));
+                tried.trials += match compiled.outcome {
                     Outcome::Exhausted(_) if goal.verdict != Verdict::Hang => HANG_TRIALS,
                     _ if is_slow => SLOW_TRIALS,
                     _ => 1,
                 };
+                let subject = &trial.subject;
                 if self.shows(subject, &compiled.outcome, goal)? && self.is_sound(subject, goal)? {
-                    return Ok(Some(next));
+                    tried.failures_in_a_row = 0;
+                    return Ok(Some(trial));
                 }
-                next += 1;
+                tried.failures_in_a_row += 1;
+                tried.failed.insert(trial.edit);
             }
             size = if is_slow { size } else { (2 * size).min(LARGEST_BATCH) };
         }
         Ok(None)
     }
-
-    fn shows(&self, subject: &Subject, outcome: &Outcome, goal: &Goal) -> Result<bool, Error> {
-        Ok(match (goal.verdict, outcome) {
-            (Verdict::Reparse, Outcome::Compiled(output)) => {
-                let printed =
-                    Case { pipeline: subject.case.pipeline.with_passes([]), program: output.clone() };
-                self.oracle.reparse(&[printed])?.remove(0).is_some_and(|symptom| symptom.key() == goal.key)
-            }
-            (Verdict::WrongResult | Verdict::Leftover, Outcome::Compiled(_))
-            | (Verdict::Verifier | Verdict::Leftover, Outcome::Failed(_))
-            | (Verdict::Crash, Outcome::Crashed(_))
-            | (Verdict::Hang, Outcome::Exhausted(_)) => {
-                self.oracle.judge(subject, outcome, goal.effort)?.showing(&goal.key).is_some()
-            }
-            _ => false,
-        })
-    }
-
-    /// Whether the case is still one that the compiler has to get right.
-    fn is_sound(&self, subject: &Subject, goal: &Goal) -> Result<bool, Error> {
-        let Ok(module) = &subject.module else { return Ok(false) };
-        Ok(unmet_needs(&subject.case.pipeline, module).iter().all(|need| goal.unmet.contains(need))
-            && (!goal.is_defined || goal.verdict == Verdict::WrongResult || self.is_defined(subject))
-            && self.rival.map_or(Ok(true), |rival| is_spared(rival, subject))?)
-    }
-
-    fn is_defined(&self, subject: &Subject) -> bool {
-        let contract = Contract::default();
-        subject
-            .module
-            .as_ref()
-            .is_ok_and(|module| !self.oracle.values(module, &contract, Effort::QUICK).is_undefined())
-    }
 }
 
-/// Whether another compiler takes the case and shows no bug.
-pub(crate) fn is_spared(rival: &Oracle, subject: &Subject) -> Result<bool, Error> {
-    let Ok(pipeline) = rival.compiler.respell(&subject.case.pipeline) else { return Ok(false) };
-    let subject = Subject {
-        case: Case { pipeline, program: subject.case.program.clone() },
-        module: subject.module.clone(),
-    };
-    Ok(!matches!(rival.check(&subject)?, Judgement::Found(_) | Judgement::Invalid(_)))
+impl Tried {
+    /// The distinct trials that are smaller than the best case and new, smallest first.
+    fn worth_trying(&mut self, mut trials: Vec<Trial>, best: &Trial) -> Vec<Trial> {
+        trials.sort_by(|a, b| a.rank().cmp(&b.rank()));
+        let mut seen = FxHashSet::default();
+        trials.retain(|trial| {
+            let case = fingerprint(trial);
+            let is_worth = trial.rank() < best.rank() && !self.cases.contains(&case) && seen.insert(case);
+            self.failed.extend((!is_worth).then_some(trial.edit));
+            is_worth
+        });
+        trials
+    }
 }

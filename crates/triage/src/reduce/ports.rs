@@ -70,9 +70,13 @@ pub(super) fn variants(module: &Module) -> Vec<Module> {
         let used: Vec<bool> = body.args.iter().map(|arg| uses[arg.index()] > 0).collect();
         let all_but =
             |count: usize, dropped: usize| (0..count).map(|index| index != dropped).collect::<Vec<_>>();
-        let singly =
-            (0..used.len()).filter(|index| !used[*index]).map(|index| all_but(used.len(), index)).take(8);
-        for flags in std::iter::once(used.clone()).chain(singly) {
+        let unused: Vec<usize> = (0..used.len()).filter(|index| !used[*index]).collect();
+        // All at once, then in ever smaller runs, as a bug may need one of them.
+        let lengths =
+            std::iter::successors(Some(unused.len()), |length| (*length > 1).then(|| length.div_ceil(2)));
+        for dropped in lengths.flat_map(|length| unused.chunks(length.max(1)).take(8)) {
+            let flags: Vec<bool> =
+                (0..used.len()).map(|index| dropped.binary_search(&index).is_err()).collect();
             all.extend(edited(module, |copy| {
                 on_calls(copy, &|call| keep(&mut call.operands, &flags));
                 with_op(copy, position, |function| {

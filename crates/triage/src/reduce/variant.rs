@@ -1,0 +1,137 @@
+//! The cases that are one edit away from a case, and how large each is.
+
+use super::{Scope, literals, ports, regions, structure, types};
+use crate::shape::oddities;
+use heir_fuzz_case::Pipeline;
+use heir_fuzz_ir::{Module, Op};
+use heir_fuzz_oracle::Subject;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use std::hash::BuildHasher;
+
+/// A round visits so many ops that their number times the size of the program is about this.
+const OPS_PER_ROUND: usize = 3000;
+
+/// Names a kind of edit and its place, in a way that outlasts edits elsewhere.
+pub(super) type Site = u64;
+/// One of the edits at a site.
+pub(super) type Edit = (Site, usize);
+
+/// Not yet printed, as most variants are never tried.
+pub(super) struct Variant {
+    module: Module,
+    pipeline: Pipeline,
+    pub cost: usize,
+    pub edit: Edit,
+}
+
+impl Variant {
+    pub fn new(mut module: Module, pipeline: Pipeline, edit: Edit) -> Self {
+        module.refresh_signatures();
+        let options: usize = pipeline.passes.iter().map(|pass| pass.options.len()).sum();
+        let mut cost = 30 * pipeline.passes.len() + 2 * options + 8 * oddities(&module).len();
+        module.root.walk(&mut |op| {
+            let ports = op.blocks().map(|block| block.args.len()).sum::<usize>() + op.operands.len();
+            // A sum is the plainest op, so others give way to it.
+            let is_sum = op.mnemonic().starts_with("add");
+            cost += ports
+                + if op.is_constant() {
+                    3
+                } else if is_sum {
+                    10
+                } else {
+                    14
+                };
+        });
+        Self { module, pipeline, cost, edit }
+    }
+
+    pub fn printed(self) -> Trial {
+        Trial { subject: Subject::new(self.module, self.pipeline), cost: self.cost, edit: self.edit }
+    }
+}
+
+pub(super) struct Trial {
+    pub subject: Subject,
+    pub cost: usize,
+    pub edit: Edit,
+}
+
+impl Trial {
+    /// Ties go to the shorter and then the earlier text, which leads different cases to the same end.
+    pub fn rank(&self) -> (usize, usize, &str) {
+        (self.cost, self.subject.case.program.len(), &self.subject.case.program)
+    }
+}
+
+/// The number of rounds that it takes to visit every op.
+pub(super) fn stride(module: &Module) -> usize {
+    let count = module.ops().len();
+    (count * count).div_ceil(OPS_PER_ROUND).clamp(1, count.max(1))
+}
+
+/// The variants of one round, from the sites that are not spent. Those sites are added to `visited`.
+pub(super) fn variants(
+    module: &Module,
+    pipeline: &Pipeline,
+    scope: Scope,
+    round: usize,
+    is_spent: impl Fn(Site) -> bool,
+    visited: &mut FxHashSet<Site>,
+) -> Vec<Variant> {
+    let mut all = Vec::new();
+    let mut visit = |kind: &str, op: Option<&Op>, make: &dyn Fn() -> Vec<Module>| {
+        let place = op.map(|op| (&op.name, if op.results.is_empty() { &op.operands } else { &op.results }));
+        // Any other edit can leave something unused.
+        let place = (place, matches!(kind, "ports" | "functions").then_some(round));
+        let site = FxBuildHasher.hash_one((kind, place));
+        if is_spent(site) {
+            return;
+        }
+        visited.insert(site);
+        for (number, mut module) in make().into_iter().enumerate() {
+            if scope == Scope::Everything {
+                module.remove_dead_ops();
+            }
+            all.push(Variant::new(module, pipeline.clone(), (site, number)));
+        }
+    };
+    visit("functions", None, &|| structure::without_functions(module));
+    if scope == Scope::Everything {
+        let (ops, fixed, stride) = (module.ops(), module.fixed_bodies(), stride(module));
+        for position in (round % stride..ops.len()).step_by(stride).filter(|position| !fixed[*position]) {
+            visit("structure", Some(ops[position]), &|| structure::variants(module, position));
+            visit("regions", Some(ops[position]), &|| regions::variants(module, position));
+            visit("literals", Some(ops[position]), &|| literals::variants(module, position));
+        }
+        visit("ports", None, &|| ports::variants(module));
+        // These keep the number of ops, so they can wait until few are left.
+        if round.is_multiple_of(stride) {
+            visit("types", None, &|| types::variants(module));
+        }
+        visit("dead ops", None, &|| vec![module.clone()]);
+    }
+    let with = |other: Pipeline| {
+        let edit = (FxBuildHasher.hash_one(&other), 0);
+        Variant::new(module.clone(), other, edit)
+    };
+    all.extend(pipelines(pipeline).into_iter().map(with));
+    all
+}
+
+fn pipelines(pipeline: &Pipeline) -> Vec<Pipeline> {
+    let mut all = Vec::new();
+    for (index, pass) in pipeline.passes.iter().enumerate() {
+        let mut edit = |change: &dyn Fn(&mut Pipeline)| {
+            all.push(pipeline.clone());
+            change(all.last_mut().expect("just pushed"));
+        };
+        edit(&|copy| drop(copy.passes.remove(index)));
+        edit(&|copy| copy.passes.truncate(index + 1));
+        // Without its slot count a pass works on a thousand slots, which is slower and no clearer.
+        edit(&|copy| copy.passes[index].options.retain(|option| option.contains("slot")));
+        for option in (0..pass.options.len()).filter(|option| !pass.options[*option].contains("slot")) {
+            edit(&|copy| drop(copy.passes[index].options.remove(option)));
+        }
+    }
+    all
+}
