@@ -31,7 +31,7 @@ impl Feature {
     }
 
     pub(crate) fn is_covered_by(self, general: Self) -> bool {
-        self.generalisations().contains(&general)
+        self.name == general.name && self.generalisations().contains(&general)
     }
 
     pub fn on(name: &'static str, ty: &Type) -> Self {

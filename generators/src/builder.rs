@@ -13,6 +13,8 @@ use rustc_hash::FxHashMap;
 const GROUP_SHARE: f32 = 0.35;
 const ROW_SHARE: f32 = 0.7;
 const FOCUS_WEIGHT: f32 = 2.5;
+/// The share of their weight below which the rows for a type give way to leaves.
+const WASTEFUL: f32 = 0.5;
 const MAX_REGION_DEPTH: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -115,11 +117,7 @@ impl<'a, 'd> Builder<'a, 'd> {
     }
 
     pub fn weight(&self, feature: Feature) -> f32 {
-        if feature.generalisations().iter().any(|general| self.dialect.lacks.contains(general)) {
-            0.0
-        } else {
-            self.bias.map_or(1.0, |bias| bias.weight(feature))
-        }
+        if self.dialect.lacks(feature) { 0.0 } else { self.bias.map_or(1.0, |bias| bias.weight(feature)) }
     }
 
     pub fn note(&mut self, feature: Feature) {
@@ -254,8 +252,9 @@ impl<'a, 'd> Builder<'a, 'd> {
     }
 
     fn row_weights(&self, ty: &Type) -> Vec<f32> {
+        let on_type = Feature::on("", ty);
         let weight = |(row, weight): &(&Row, f32)| match (row.fits)(ty) {
-            true => weight * self.weight(Feature::on(row.name, ty)),
+            true => weight * self.weight(Feature { name: row.name, ..on_type }),
             false => 0.0,
         };
         self.rows.iter().map(weight).collect()
@@ -268,10 +267,21 @@ impl<'a, 'd> Builder<'a, 'd> {
         types[self.dice.weighted(&weights).unwrap_or(0)].clone()
     }
 
+    /// Weights only choose between rows, so a type whose rows all waste runs has to be computed less often.
+    fn is_mostly_wasted(&mut self, weights: &[f32]) -> bool {
+        let usual: f32 =
+            self.rows.iter().zip(weights).filter(|(_, weight)| **weight > 0.0).map(|(row, _)| row.1).sum();
+        let kept = weights.iter().sum::<f32>() / usual;
+        kept < WASTEFUL && self.dice.chance(1.0 - kept / WASTEFUL)
+    }
+
     /// The result of a new op, if any row makes this type.
     pub fn computed(&mut self, ty: &Type) -> Value {
         // Past the budget, rows would call each other without end.
         let mut weights = if self.budget > 0 { self.row_weights(ty) } else { Vec::new() };
+        if self.is_mostly_wasted(&weights) {
+            return self.leaf(ty);
+        }
         self.budget = self.budget.saturating_sub(1);
         while let Some(index) = self.dice.weighted(&weights) {
             let row = self.rows[index].0;

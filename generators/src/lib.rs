@@ -69,6 +69,10 @@ impl Dialect {
     pub fn new(spell: Speller, intt_takes_inverse_root: bool) -> Self {
         Self { spell, intt_takes_inverse_root, lacks: FxHashSet::default(), lacks_ops: FxHashSet::default() }
     }
+
+    fn lacks(&self, feature: Feature) -> bool {
+        self.lacks.iter().any(|general| feature.is_covered_by(*general))
+    }
 }
 
 /// A binary that has every pass and op.

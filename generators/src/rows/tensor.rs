@@ -83,7 +83,8 @@ pub(super) fn shift(b: &mut Builder, length: i64) -> Value {
 
 fn rotate_and_reduce(b: &mut Builder, ty: &Type) -> Option<Value> {
     let shape = ty.shape().filter(|shape| shape.iter().rev().skip(1).all(|size| *size == 1))?;
-    let length = *shape.last()?;
+    // The verifier wants a matrix to have one dimension above 1.
+    let length = *shape.last().filter(|length| shape.len() == 1 || **length > 1)?;
     let (period, steps) = (b.dice.between(1, length / 2), b.dice.between(1, length));
     let mut operands = vec![b.value(ty)];
     if shape.len() == 1 && b.dice.chance(0.5) {

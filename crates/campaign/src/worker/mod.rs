@@ -36,11 +36,13 @@ pub(crate) struct Worker<'a> {
     bias: Bias,
     batches: u64,
     clock: Clock,
+    /// Samples since the last that led to a new finding.
+    vain_samples: f64,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(campaign: &'a Campaign<'a>) -> Self {
-        Self { campaign, bias: Bias::default(), batches: 0, clock: Clock::start(true) }
+        Self { campaign, bias: Bias::default(), batches: 0, clock: Clock::start(true), vain_samples: 0.0 }
     }
 
     pub fn work(&mut self) -> Result<()> {

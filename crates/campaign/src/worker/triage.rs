@@ -15,6 +15,8 @@ const OPENING_TRIAGE_SHARE: f64 = 0.6;
 const TRIAGE_SHARE: f64 = 0.27;
 /// The part of that which may go to failures that look like repeats.
 const SAMPLE_SHARE: f64 = 0.04;
+/// It halves after this many samples in a row that were repeats indeed, and so on down to a quarter.
+const PATIENT_SAMPLES: f64 = 5.0;
 /// Takes the place of that share in a run with no time limit.
 const BATCHES_PER_SAMPLE: u64 = 8;
 /// In this last part of a run, new failures would be left untriaged, so those in hand go first.
@@ -56,7 +58,10 @@ impl Worker<'_> {
                 self.campaign.started.elapsed().as_secs_f64() > time.as_secs_f64() * (1.0 - CLOSING_SHARE);
             let has_time = share(self.clock.triage)
                 < if self.clock.is_opening { OPENING_TRIAGE_SHARE } else { TRIAGE_SHARE };
-            let may_sample = has_time && !is_closing && share(self.clock.samples) < SAMPLE_SHARE;
+            let may_sample = has_time
+                && !is_closing
+                && share(self.clock.samples)
+                    < SAMPLE_SHARE / (1.0 + self.vain_samples / PATIENT_SAMPLES).min(4.0);
             let may_triage = has_time || (is_closing && self.clock.is_opening);
             if !(may_sample && self.triage_one(true)? || may_triage && self.triage_one(false)?) {
                 return Ok(());
@@ -68,6 +73,7 @@ impl Worker<'_> {
     pub(super) fn triage_one(&mut self, is_sample: bool) -> Result<bool> {
         let (campaign, started) = (self.campaign, Instant::now());
         let Some(failure) = lock(&campaign.backlog).take(is_sample) else { return Ok(false) };
+        let stored = campaign.findings.count();
         let id = match self.guarded(|| failure.subject.case.to_string(), || self.bucket_of(&failure)) {
             Ok(id) => id.flatten(),
             Err(error) => {
@@ -83,7 +89,11 @@ impl Worker<'_> {
         }
         ledger.triage_seconds += started.elapsed().as_secs_f64();
         self.clock.triage += started.elapsed();
-        self.clock.samples += if is_sample { started.elapsed() } else { Duration::ZERO };
+        if is_sample {
+            self.clock.samples += started.elapsed();
+            self.vain_samples =
+                if campaign.findings.count() > stored { 0.0 } else { self.vain_samples + 1.0 };
+        }
         Ok(true)
     }
 
