@@ -10,11 +10,6 @@ use heir_fuzz_ring::bits;
 /// A constant tensor of ring values is spelt out element by element, up to this size.
 const MAX_SPELT_ELEMENTS: usize = 4;
 
-pub(crate) fn element_count(ty: &Type) -> usize {
-    ty.shape().unwrap_or_default().iter().fold(1i64, |count, size| count.saturating_mul((*size).max(0)))
-        as usize
-}
-
 impl Builder<'_, '_> {
     pub fn leaf(&mut self, ty: &Type) -> Value {
         let unused = self.visible(|other, facts| other == ty && !facts.used);
@@ -86,9 +81,9 @@ impl Builder<'_, '_> {
                 let literal = self.literal(&ty.with_element(&Type::int(*width)), ty.element());
                 self.emit(Op::new("mod_arith.constant", []).with("value", literal), ty)
             }
-            _ if ty.is_tensor() && (1..=MAX_SPELT_ELEMENTS).contains(&element_count(ty)) => {
+            _ if ty.is_tensor() && (1..=MAX_SPELT_ELEMENTS).contains(&ty.element_count()) => {
                 let elements: Option<Vec<Value>> =
-                    (0..element_count(ty)).map(|_| self.constant(ty.element())).collect();
+                    (0..ty.element_count()).map(|_| self.constant(ty.element())).collect();
                 self.op("tensor.from_elements", elements?, ty)
             }
             _ if ty.is_tensor() => return None,
@@ -113,7 +108,7 @@ impl Builder<'_, '_> {
         if ty.shape().is_none() {
             return Attr::Number(self.number(like), ty.clone());
         }
-        let count = if self.quirk("splat constant", 0.4) { 1 } else { element_count(ty) };
+        let count = if self.quirk("splat constant", 0.4) { 1 } else { ty.element_count() };
         let is_mask = self.quirk("constant of zeros and ones", 0.2);
         let number = |_| match is_mask {
             true => Number::of(self.dice.below(2), like),

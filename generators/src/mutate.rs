@@ -27,8 +27,7 @@ const SIBLINGS: [&[&str]; 6] = [
 /// Whether any other value of this type would leave the op valid, and a loop finite.
 fn is_free_operand(op: &Op, index: usize, ty: &Type) -> bool {
     let shape = ty.cleartext().shape().unwrap_or_default();
-    let is_small =
-        shape.iter().all(|size| *size > 0) && crate::leaves::element_count(ty.cleartext()) <= MAX_ELEMENTS;
+    let is_small = shape.iter().all(|size| *size > 0) && ty.cleartext().element_count() <= MAX_ELEMENTS;
     let steers = (op.name == "scf.for" && index < 3) || op.name == "scf.condition";
     is_small && !steers && !ty.element().is_index() && !ty.cleartext().is_memref() && op.dialect() != "linalg"
 }

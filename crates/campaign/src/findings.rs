@@ -1,8 +1,8 @@
 //! The findings of a folder: which are there, which are known, and what a new compiler makes of them.
 
-use crate::inputs::stored_case;
 use crate::{Observer, lock};
 use anyhow::{Result, bail};
+use heir_fuzz_case::LitFile;
 use heir_fuzz_oracle::Verdict;
 use heir_fuzz_report::report;
 use heir_fuzz_store::{Folder, mlir_files};
@@ -15,15 +15,19 @@ use std::sync::Mutex;
 pub fn known_bugs(path: &Path) -> Result<Vec<Known>> {
     if Folder::is_campaign(path) {
         let known = |record: Record| {
-            Some(Known::new(record.finding.id.clone(), Some(record.finding.id), stored_case(&record.repro)?))
+            Some(Known::new(
+                record.finding.id.clone(),
+                Some(record.finding.id),
+                LitFile::new(&record.repro).first_case()?,
+            ))
         };
         return Ok(Folder::open(path)?.records()?.into_iter().filter_map(known).collect());
     }
     let files = mlir_files(path)?;
     let read = |file: &std::path::PathBuf| {
         let text = String::from_utf8_lossy(&std::fs::read(file).ok()?).into_owned();
-        let id = heir_fuzz_case::LitFile::new(&text).header("id").map(String::from);
-        Some(Known::new(file.display().to_string(), id, stored_case(&text)?))
+        let id = LitFile::new(&text).header("id").map(String::from);
+        Some(Known::new(file.display().to_string(), id, LitFile::new(&text).first_case()?))
     };
     let known: Vec<Known> = files.iter().filter_map(read).collect();
     if known.is_empty() && !files.is_empty() {
@@ -79,10 +83,10 @@ impl<'a> Findings<'a> {
         Ok(records)
     }
 
-    /// Stores a finding. Gives `false` if it was there already.
-    pub fn add(&self, triager: &Triager, mut record: Record) -> Result<bool> {
+    /// Stores a finding, unless it is there already.
+    pub fn add(&self, triager: &Triager, mut record: Record) -> Result<()> {
         if self.resolve(&record.finding.id).is_some() {
-            return Ok(false);
+            return Ok(());
         }
         let is_known = Known::any_covers(self.known, triager, &record.finding)?;
         let fixed = lock(&self.index).findings.get(&record.finding.id).cloned();
@@ -95,13 +99,13 @@ impl<'a> Findings<'a> {
         } else if !self.folder.add_record(&record, &report(&record))? {
             record = self.folder.record(&record.finding.id)?;
             lock(&self.index).findings.insert(record.finding.id.clone(), record.finding);
-            return Ok(false);
+            return Ok(());
         }
         self.observer.found(&record.finding);
         let mut index = lock(&self.index);
         index.fresh.extend((!is_known).then(|| record.finding.id.clone()));
         index.findings.insert(record.finding.id.clone(), record.finding);
-        Ok(true)
+        Ok(())
     }
 
     /// Replays a finding that another compiler showed, and matches its bucket anew.
@@ -110,7 +114,9 @@ impl<'a> Findings<'a> {
         // Only the id of a crash holds addresses, and so differs between builds.
         let has_moved = finding.verdict == Verdict::Crash && finding.compiler_sha256 != hash;
         let is_settled = finding.checked_sha256 == hash && (!has_moved || finding.status == Status::Fixed);
-        let Some(case) = stored_case(&record.repro).filter(|_| !is_settled) else { return Ok(()) };
+        let Some(case) = LitFile::new(&record.repro).first_case().filter(|_| !is_settled) else {
+            return Ok(());
+        };
         let stored = Known::new(finding.id.clone(), None, case);
         let Some(symptoms) = stored.symptoms(triager)? else {
             self.observer.notice(&format!(

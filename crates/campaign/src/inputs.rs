@@ -99,8 +99,3 @@ pub fn read_inputs(path: &Path, compiler: &Compiler, passes: Option<&Pipeline>) 
     };
     Ok(jobs.into_iter().map(input).collect())
 }
-
-/// The case in a file that heir-fuzz wrote.
-pub(crate) fn stored_case(text: &str) -> Option<Case> {
-    LitFile::new(text).jobs(None).ok()?.into_iter().next()?.case.ok()
-}

@@ -5,11 +5,11 @@ use crate::draw::{Parent, Selection, Source};
 use crate::execute::Executor;
 use crate::findings::Findings;
 use crate::guidance::{Guidance, Reach};
-use crate::inputs::stored_case;
 use crate::publish::{Published, publish, publish_summary};
 use crate::worker::Worker;
 use crate::{Observer, STACK_BYTES, is_interruption, lock, usage};
 use anyhow::Result;
+use heir_fuzz_case::LitFile;
 use heir_fuzz_oracle::Subject;
 use heir_fuzz_store::{Counts, Folder, Ledger, Point, Shard, Shelf};
 use heir_fuzz_triage::{FORMAT, Known, Record, Triager};
@@ -253,7 +253,8 @@ impl Campaign<'_> {
 
     /// Makes a queue entry a parent of mutants.
     pub fn adopt(&self, text: &str) {
-        let case = stored_case(text).filter(|_| self.options.guided && !text.contains(NOT_COMPILED));
+        let case =
+            LitFile::new(text).first_case().filter(|_| self.options.guided && !text.contains(NOT_COMPILED));
         let Some(mut case) = case else { return };
         let Ok(pipeline) = self.sides[0].0.oracle.compiler.respell(&case.pipeline) else { return };
         case.pipeline = pipeline;

@@ -70,7 +70,7 @@ fn triage_case(
         let id = match triager.investigate(&subject, symptom, &|id| findings.resolve(id).is_some())? {
             Triaged::New(record) => {
                 let id = record.finding.id.clone();
-                findings.add(triager, *record).map(|_| id)?
+                findings.add(triager, *record).map(|()| id)?
             }
             Triaged::Repeat { id, .. } => findings.resolve(&id).map_or(id, |stored| stored.id),
             Triaged::NotShown | Triaged::Flaky { .. } => {

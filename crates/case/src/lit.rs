@@ -72,6 +72,11 @@ impl LitFile {
         })
     }
 
+    /// The case of a file that holds one, as those that heir-fuzz writes do.
+    pub fn first_case(&self) -> Option<Case> {
+        self.jobs(None).ok()?.into_iter().next()?.case.ok()
+    }
+
     /// Every case in the file. `passes` replaces those of its RUN lines.
     pub fn jobs(&self, passes: Option<&Pipeline>) -> Result<Vec<Job>, RunError> {
         let commands = self.commands();

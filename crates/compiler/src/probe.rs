@@ -104,6 +104,10 @@ impl Compiler {
         &self.probed.passes
     }
 
+    pub fn is_pipeline(&self, pass: &Pass) -> bool {
+        self.passes().get(&pass.name).is_some_and(|info| info.is_pipeline)
+    }
+
     /// Whether each small program parses and verifies.
     pub fn accepts(&self, programs: &[String]) -> Result<Vec<bool>, Error> {
         let key = format!("{:x}", Sha256::digest(programs.join("\0")));

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 /// The most elements that one tensor, memref or polynomial may have.
-pub const MAX_ELEMENTS: usize = 1 << 22;
+pub const MAX_ELEMENTS: usize = 1 << 23;
 
 /// Secrets are their cleartext, and modular values the bits that store them.
 #[derive(Clone, Debug, Default)]

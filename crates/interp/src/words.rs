@@ -12,6 +12,7 @@ enum Kind {
     And,
     Or,
     Xor,
+    FloorQuotient,
     SignedRemainder,
     UnsignedRemainder,
     SignedResize,
@@ -36,6 +37,7 @@ impl WordOp {
             "andi" => (Kind::And, 2),
             "ori" => (Kind::Or, 2),
             "xori" => (Kind::Xor, 2),
+            "floordivsi" => (Kind::FloorQuotient, 2),
             "remsi" => (Kind::SignedRemainder, 2),
             "remui" => (Kind::UnsignedRemainder, 2),
             "cmpi" => (Kind::Compare(op.attr("predicate")?.as_i64()?), 2),
@@ -75,6 +77,7 @@ impl WordOp {
             Kind::And => a & b,
             Kind::Or => a | b,
             Kind::Xor => a ^ b,
+            Kind::FloorQuotient => (b > 0).then(|| a.div_euclid(b))?,
             Kind::SignedRemainder => (b > 0).then(|| a % b)?,
             Kind::UnsignedRemainder => unsigned(a).checked_rem(unsigned(b))? as i128,
             Kind::SignedResize => a,
@@ -96,8 +99,21 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
-    const OPS: [&str; 12] =
-        ["addi", "subi", "muli", "andi", "ori", "xori", "remsi", "remui", "cmpi", "extsi", "extui", "trunci"];
+    const OPS: [&str; 13] = [
+        "floordivsi",
+        "addi",
+        "subi",
+        "muli",
+        "andi",
+        "ori",
+        "xori",
+        "remsi",
+        "remui",
+        "cmpi",
+        "extsi",
+        "extui",
+        "trunci",
+    ];
 
     fn operand() -> impl Strategy<Value = i128> {
         prop_oneof![any::<i128>(), -2i128..3, (0u32..128).prop_map(|bit| 1i128 << bit)]

@@ -214,6 +214,12 @@ impl Type {
         }
     }
 
+    /// The elements of a tensor or memref, none if a size is dynamic; any other type has one.
+    pub fn element_count(&self) -> usize {
+        self.shape().unwrap_or_default().iter().fold(1i64, |count, size| count.saturating_mul((*size).max(0)))
+            as usize
+    }
+
     /// The element type of a tensor or memref; any other type is its own element.
     pub fn element(&self) -> &Type {
         match self.kind() {

@@ -26,8 +26,7 @@ fn escaped(text: &str) -> String {
 
 /// The shell command that runs the reproducer.
 pub(crate) fn command(record: &Record) -> String {
-    let case =
-        LitFile::new(&record.repro).jobs(None).ok().and_then(|jobs| jobs.into_iter().next()?.case.ok());
+    let case = LitFile::new(&record.repro).first_case();
     case.map_or("heir-opt repro.mlir".into(), |case| case.command("repro.mlir"))
 }
 

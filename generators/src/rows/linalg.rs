@@ -4,12 +4,11 @@ use super::arith::basic_op;
 use super::tensor::MAX_ELEMENTS;
 use super::{Row, floats, numbers, ranked, row};
 use crate::builder::{Builder, Opening};
-use crate::leaves::element_count;
 use crate::profile::{LINALG, MATH};
 use heir_fuzz_ir::{AffineMap, Attr, Op, Type, Value};
 
 fn rank(ty: &Type) -> Option<usize> {
-    ty.shape().filter(|_| numbers(ty) && element_count(ty) <= MAX_ELEMENTS / 2).map(<[i64]>::len)
+    ty.shape().filter(|_| numbers(ty) && ty.element_count() <= MAX_ELEMENTS / 2).map(<[i64]>::len)
 }
 
 pub(super) const ROWS: &[Row] = &[

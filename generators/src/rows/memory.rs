@@ -4,7 +4,6 @@ use super::tensor::Window;
 use super::{Row, control, loops, numbers, row, scalars};
 use crate::bias::Feature;
 use crate::builder::Builder;
-use crate::leaves::element_count;
 use crate::profile::{AFFINE, CALLS, MEMORY, SCF};
 use heir_fuzz_ir::{AffineMap, Attr, Op, Type, TypeKind, Value};
 
@@ -131,7 +130,7 @@ fn fill(b: &mut Builder, buffer: Value, point: &mut Vec<Value>) {
         point.pop();
         Vec::new()
     };
-    if element_count(&ty) > 4 || b.switch("buffers filled by loops", 0.3) {
+    if ty.element_count() > 4 || b.switch("buffers filled by loops", 0.3) {
         loops::affine_loop(b, (0, size, 1), Vec::new(), |b, args| descend(b, args[0]));
     } else {
         for position in 0..size {

@@ -3,7 +3,6 @@
 use super::memory::effects;
 use super::{Row, numbers, of, row, values};
 use crate::builder::{Builder, Opening};
-use crate::leaves::element_count;
 use crate::profile::{MGMT, SECRET, Secrets};
 use heir_fuzz_ir::{Attr, Op, Type, Value};
 
@@ -71,7 +70,7 @@ fn generic(b: &mut Builder, ty: &Type) -> Option<Value> {
 /// Between an integer and its bits, or its halves.
 fn cast(b: &mut Builder, ty: &Type) -> Option<Value> {
     let inner = ty.cleartext();
-    let total = Some(element_count(inner) as u32 * inner.element().width()?).filter(|total| *total <= 32)?;
+    let total = Some(inner.element_count() as u32 * inner.element().width()?).filter(|total| *total <= 32)?;
     let from = match inner.is_tensor() {
         true => Type::int(total),
         false if total % 2 == 0 && b.dice.chance(0.2) => Type::tensor(&[2], &Type::int(total / 2)),

@@ -2,7 +2,6 @@
 
 use super::{Row, numbers, ranked, row, scalars};
 use crate::builder::{Builder, Opening};
-use crate::leaves::element_count;
 use crate::profile::{DYNAMIC_INDICES, ELEMENTS, ROTATE, SLICES};
 use heir_fuzz_ir::{Attr, DYNAMIC, Op, Type, Value};
 
@@ -25,9 +24,9 @@ pub(super) const ROWS: &[Row] = &[
         "tensor.from_elements",
         ELEMENTS,
         1.0,
-        |ty| ty.is_tensor() && element_count(ty) <= 8,
+        |ty| ty.is_tensor() && ty.element_count() <= 8,
         |b, ty| {
-            let elements = b.values(&vec![ty.element().clone(); element_count(ty)]);
+            let elements = b.values(&vec![ty.element().clone(); ty.element_count()]);
             Some(b.op("tensor.from_elements", elements, ty))
         },
     ),
@@ -37,11 +36,11 @@ pub(super) const ROWS: &[Row] = &[
         "tensor.extract_slice",
         SLICES,
         2.5,
-        |ty| ty.is_tensor() && element_count(ty) <= MAX_ELEMENTS / 2,
+        |ty| ty.is_tensor() && ty.element_count() <= MAX_ELEMENTS / 2,
         extract_slice,
     ),
     row("tensor.insert_slice", SLICES, 2.5, ranked, insert_slice),
-    row("rows stacked into an empty tensor", SLICES, 0.8, |ty| ranked(ty) && element_count(ty) > 1, stack),
+    row("rows stacked into an empty tensor", SLICES, 0.8, |ty| ranked(ty) && ty.element_count() > 1, stack),
     row("tensor.concat", SLICES, 0.8, ranked, concat),
     row("tensor.pad", SLICES, 0.8, ranked, pad),
     row(
@@ -206,7 +205,7 @@ fn pad(b: &mut Builder, ty: &Type) -> Option<Value> {
 }
 
 fn generate(b: &mut Builder, ty: &Type) -> Option<Value> {
-    let shape = ty.shape().filter(|_| b.may_nest() && element_count(ty) <= 16)?;
+    let shape = ty.shape().filter(|_| b.may_nest() && ty.element_count() <= 16)?;
     let body = b.without_effects(|b| {
         b.block(Opening::Closed, &vec![Type::index(); shape.len()], "tensor.yield", |b, point| {
             point

@@ -89,7 +89,7 @@ impl Driver {
         inputs.iter().chain(results).all(is_plain).then_some(())?;
         for ty in inputs {
             let own;
-            (own, leaves) = leaves.split_at_checked(scalar_count(ty))?;
+            (own, leaves) = leaves.split_at_checked(ty.element_count())?;
             arguments.push(self.constant(own, ty)?);
         }
         leaves.is_empty().then_some(())?;
@@ -114,10 +114,6 @@ impl Driver {
 
 pub(super) fn width_of(ty: &Type) -> u32 {
     ty.float_kind().map_or(ty.width().unwrap_or(64), |kind| kind.width())
-}
-
-pub(super) fn scalar_count(ty: &Type) -> usize {
-    ty.shape().unwrap_or_default().iter().product::<i64>() as usize
 }
 
 pub(super) fn read_scalar(words: &mut impl Iterator<Item = u64>, ty: &Type) -> Option<Datum> {

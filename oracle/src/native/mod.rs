@@ -4,7 +4,7 @@ mod driver;
 
 use crate::Mismatch;
 use crate::arguments::Arguments;
-use driver::{Driver, read_scalar, scalar_count, width_of};
+use driver::{Driver, read_scalar, width_of};
 use heir_fuzz_compiler::{Compiler, Error, Outcome, first_error};
 use heir_fuzz_interp::{Datum, Machine, Program, Role, Rules, Stop};
 use heir_fuzz_ir::{Module, Op, Type};
@@ -128,7 +128,7 @@ impl Native {
         }
         let mut words = text.lines().filter_map(|line| line.trim().parse().ok());
         let elements =
-            types.iter().flatten().flat_map(|ty| std::iter::repeat_n(ty.element(), scalar_count(ty)));
+            types.iter().flatten().flat_map(|ty| std::iter::repeat_n(ty.element(), ty.element_count()));
         let scalars: Option<Vec<_>> =
             elements.map(|ty| Some((read_scalar(&mut words, ty)?, ty.clone()))).collect();
         Ok(scalars.ok_or("it printed too little".into()))

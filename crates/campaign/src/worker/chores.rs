@@ -2,11 +2,10 @@
 
 use super::Worker;
 use crate::backlog::Failure;
-use crate::inputs::stored_case;
 use crate::lock;
 use crate::run::{CRASHES_ONLY, Chore};
 use anyhow::Result;
-use heir_fuzz_case::Case;
+use heir_fuzz_case::{Case, LitFile};
 use heir_fuzz_oracle::{Subject, Verdict};
 use heir_fuzz_store::Shelf;
 use std::time::Duration;
@@ -16,7 +15,7 @@ impl Worker<'_> {
         let (campaign, main) = (self.campaign, &self.campaign.sides[0].0);
         let read = |shelf, name: &str| {
             let text = campaign.folder.read_from(shelf, name).ok()?;
-            let case = stored_case(&text)?;
+            let case = LitFile::new(&text).first_case()?;
             Some((
                 Case { pipeline: main.oracle.compiler.respell(&case.pipeline).ok()?, ..case },
                 text.contains(CRASHES_ONLY),

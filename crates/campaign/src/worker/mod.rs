@@ -17,7 +17,7 @@ use std::time::Instant;
 use triage::Clock;
 
 const BATCH: u64 = 96;
-const PACKED_BATCH: u64 = 600;
+const PACKED_BATCH: u64 = 1000;
 /// Outputs are read back in one batch of this many, up to a limit.
 const REPARSE_EVERY: u64 = 12;
 const REPARSED_OUTPUTS: usize = 64;

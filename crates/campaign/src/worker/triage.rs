@@ -123,7 +123,7 @@ impl Worker<'_> {
             .pipeline
             .passes
             .iter()
-            .find(|pass| pass.name.starts_with("mlir-to-") && trigger.is_none());
+            .find(|pass| trigger.is_none() && triager.oracle.compiler.is_pipeline(pass));
         let pass = named
             .filter(|_| failure.symptom.verdict() != Verdict::Hang)
             .map_or(&stored.pass, |pass| &pass.name);

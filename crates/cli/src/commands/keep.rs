@@ -28,7 +28,9 @@ pub struct Args {
 
 /// For each release that can take the reproducer, whether it fails.
 fn history(record: &Record, oracles: &[Oracle]) -> Result<Vec<(&'static str, bool)>> {
-    let case = LitFile::new(&record.repro).jobs(None)?.remove(0).case?;
+    let case = LitFile::new(&record.repro)
+        .first_case()
+        .with_context(|| format!("the reproducer of {} has no RUN line", record.finding.id))?;
     let (portable, mut history) = (Portable::new(case, [])?, Vec::new());
     for (release, oracle) in RELEASES.iter().zip(oracles) {
         history.extend(

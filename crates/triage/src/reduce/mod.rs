@@ -155,10 +155,9 @@ impl Reducer<'_> {
         let stop_at_death = matches!(goal.verdict, Verdict::Crash | Verdict::Hang);
         let options = BatchOptions { patience: goal.patience, stop_at_death, ..BatchOptions::default() };
         let compiler = &self.oracle.compiler;
-        let is_pipeline =
-            |pass: &Pass| compiler.passes().get(&pass.name).is_some_and(|info| info.is_pipeline);
+
         // Start-up outweighs a single pass, but not a whole pipeline.
-        let is_slow = best.subject.case.pipeline.passes.iter().any(is_pipeline);
+        let is_slow = best.subject.case.pipeline.passes.iter().any(|pass| compiler.is_pipeline(pass));
         let mut size = match tried.failures_in_a_row {
             _ if is_slow => FIRST_BATCH,
             // What stands behind a death costs nothing, and otherwise a batch runs on past its first success.
