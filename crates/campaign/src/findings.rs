@@ -26,8 +26,8 @@ pub fn known_bugs(path: &Path) -> Result<Vec<Known>> {
     let files = mlir_files(path)?;
     let read = |file: &std::path::PathBuf| {
         let text = String::from_utf8_lossy(&std::fs::read(file).ok()?).into_owned();
-        let id = LitFile::new(&text).header("id").map(String::from);
-        Some(Known::new(file.display().to_string(), id, LitFile::new(&text).first_case()?))
+        let lit = LitFile::new(&text);
+        Some(Known::new(file.display().to_string(), lit.header("id").map(String::from), lit.first_case()?))
     };
     let known: Vec<Known> = files.iter().filter_map(read).collect();
     if known.is_empty() && !files.is_empty() {

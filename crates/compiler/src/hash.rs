@@ -25,7 +25,7 @@ fn stamp(path: &Path) -> Option<String> {
     (changed.elapsed().ok()? > SETTLED).then_some(stamp)
 }
 
-/// Hashing heir-opt takes as long as ten compilations, so the cache keeps the hash until the file changes.
+/// Hashing heir-opt takes as long as several compilations, so the cache keeps the hash until the file changes.
 pub(crate) fn remembered_sha256(path: &Path) -> Result<String, Error> {
     let Some(before) = stamp(path) else { return sha256(path) };
     let folder = cache_folder().join("hashes");

@@ -278,7 +278,7 @@ impl Datum {
             |a: &[Self], b: &[Self]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_identical(b));
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => a == b,
-            (Self::Float(a), Self::Float(b)) => a == b,
+            (Self::Float(a), Self::Float(b)) => a.to_bits() == b.to_bits(),
             (Self::Parts(a), Self::Parts(b)) => all(a, b),
             (Self::Tensor(a), Self::Tensor(b)) => all(&a.data, &b.data),
             (Self::Memory(a), Self::Memory(b)) => all(&a.snapshot().data, &b.snapshot().data),

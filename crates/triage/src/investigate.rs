@@ -1,5 +1,6 @@
 //! The way from a failing case to its bucket: confirm, blame, isolate, reduce.
 
+use crate::annotations::{is_annotated, without_annotations};
 use crate::blame::{Blame, UNKNOWN_PASS, blame};
 use crate::finding::bucket_id;
 use crate::reduce::is_spared;
@@ -58,13 +59,6 @@ pub(crate) struct Minimal {
 
 /// The IR before a pass with that one pass, and what it shows.
 type Isolated = (Subject, Symptom);
-
-/// Whether analyses have left their results in the IR.
-pub fn is_annotated(program: &str) -> bool {
-    ["mgmt.mgmt", "tensor_ext.layout", "tensor_ext.original_type", "!lwe."]
-        .iter()
-        .any(|mark| program.contains(mark))
-}
 
 fn of_class(judgement: &Judgement, class: Class) -> Option<&Symptom> {
     judgement.symptoms().iter().find(|other| matches!(other, Symptom::Wrong(other) if other.class == class))
@@ -293,7 +287,14 @@ impl Triager {
         let parts = telling.module.as_ref().map(|module| shape(module, is_laid_out)).unwrap_or_default();
         let source = (candidates.first().is_some_and(|stage| is_annotated(&stage.case.program)))
             .then(|| small.case.clone());
-        let id = bucket_id(symptom.verdict(), &pass, &format!("{} {parts:?}", symptom.key()));
+        let key = match &symptom {
+            // Under a wrong layout it is chance whether a slot holds another element, or none.
+            Symptom::Wrong(mismatch) if is_laid_out && mismatch.class == Class::Poison => {
+                Symptom::Wrong(Mismatch { class: Class::Differs, op: None, ..mismatch.clone() }).key()
+            }
+            other => other.key(),
+        };
+        let id = bucket_id(symptom.verdict(), &pass, &format!("{key} {parts:?}"));
         candidates.extend([small, subject.clone()]);
         Ok(Minimal { id, pass, reduced: candidates.len() - 1, candidates, symptom, trigger, source })
     }
@@ -302,13 +303,22 @@ impl Triager {
         self.oracle.judge(subject, &self.oracle.compiler.compile(&subject.case)?, Effort::THOROUGH)
     }
 
-    /// The symptom as a case shows it.
-    fn shown_like(&self, subject: &Subject, symptom: &Symptom) -> Result<Option<Symptom>, Error> {
+    /// The symptom as one pass shows it. If that pass `is_guilty`, any wrong result is its own, whatever later
+    /// passes made of it. Another pass may have a bug of its own on this IR, so it must show the very same one.
+    fn shown_alone(
+        &self,
+        subject: &Subject,
+        symptom: &Symptom,
+        is_guilty: bool,
+    ) -> Result<Option<Symptom>, Error> {
         if symptom.verdict() != Verdict::WrongResult {
             return Ok(self.shows(subject, symptom)?.then(|| symptom.clone()));
         }
-        let shown = like(&self.judge_values(subject)?, symptom).cloned();
-        Ok(if shown.is_some() && self.is_spared(subject)? { shown } else { None })
+        let judgement = self.judge_values(subject)?;
+        let any_wrong = || judgement.symptoms().iter().find(|other| other.verdict() == Verdict::WrongResult);
+        let shown = like(&judgement, symptom).or_else(any_wrong);
+        let shown = shown.filter(|shown| is_guilty || shown.summary() == symptom.summary());
+        Ok(if shown.is_some() && self.is_spared(subject)? { shown.cloned() } else { None })
     }
 
     fn is_spared(&self, subject: &Subject) -> Result<bool, Error> {
@@ -333,7 +343,7 @@ impl Triager {
             let isolated = alone(&[], &output);
             return Ok((
                 UNKNOWN_PASS.into(),
-                self.shown_like(&isolated, symptom)?.map(|shown| (isolated, shown)),
+                self.shown_alone(&isolated, symptom, true)?.map(|shown| (isolated, shown)),
             ));
         }
         let Blame(Some(stage)) = blame(&self.oracle, subject, symptom)? else {
@@ -345,15 +355,13 @@ impl Triager {
         passes.extend([stage.pass.clone(), bare]);
         passes.dedup();
         for pass in passes.iter().filter(|pass| self.oracle.compiler.respell_pass(pass).is_ok()) {
-            let isolated = alone(std::slice::from_ref(pass), &stage.before);
-            // The canonicalizer may have a wrong result of its own on this IR, so it must have the very same one.
-            let is_same = |shown: &Symptom| {
-                pass.name == stage.pass.name
-                    || symptom.verdict() != Verdict::WrongResult
-                    || shown.summary() == symptom.summary()
-            };
-            if let Some(shown) = self.shown_like(&isolated, symptom)?.filter(is_same) {
-                return Ok((pass.name.clone(), Some((isolated, shown))));
+            let whole = alone(std::slice::from_ref(pass), &stage.before);
+            // The canonicalizer reads no annotation, and without them the IR can be cut down.
+            let plain = without_annotations(&whole).filter(|_| pass.name == COMMON_PASS);
+            for isolated in plain.into_iter().chain([whole]) {
+                if let Some(shown) = self.shown_alone(&isolated, symptom, pass.name == stage.pass.name)? {
+                    return Ok((pass.name.clone(), Some((isolated, shown))));
+                }
             }
         }
         Ok((stage.pass.name, None))

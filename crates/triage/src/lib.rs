@@ -1,5 +1,6 @@
 //! From a failing case to one small, explained finding: reduce, blame, bucket, bisect.
 
+mod annotations;
 mod bisect;
 mod blame;
 mod describe;
@@ -9,11 +10,12 @@ mod known;
 mod reduce;
 mod shape;
 
+pub use annotations::is_annotated;
 pub use bisect::{Portable, judge_on};
 pub use blame::{Blame, UNKNOWN_PASS, blame};
 pub use describe::unified_diff;
 pub use finding::{FORMAT, Finding, Record, Status, pass_family};
-pub use investigate::{Triaged, Triager, is_annotated};
+pub use investigate::{Triaged, Triager};
 pub use known::Known;
 pub use reduce::{Reducer, Scope};
 pub use shape::Trigger;

@@ -6,8 +6,8 @@ use crate::{Datum, Machine, Required, Run, Stop, undefined};
 use heir_fuzz_ir::{Attr, Int, Value};
 use heir_fuzz_ring::bits;
 
-/// Loops that end sooner are not watched for a repeated state.
-const FIRST_LOOK: i64 = 64;
+/// The most trips between two equal states that are looked for, as comparing large states is slow.
+const LONGEST_CYCLE: i64 = 64;
 
 pub(super) fn rule(name: &str) -> Option<Rule> {
     Some(Rule::Many(match name {
@@ -73,17 +73,16 @@ fn conditional_loop<'p>(
     let may_repeat = promised.is_none()
         && machine.rules.jitter.is_none()
         && *step.prepared(|| Ok(has_no_other_state(step)))?;
-    let mut earlier: Option<Vec<Datum>> = None;
+    let mut earlier: Option<(i64, Vec<Datum>)> = None;
     for trips in 0.. {
         // Brent's method: a loop that comes back to an earlier state would spend any amount of fuel.
-        if earlier
-            .as_ref()
-            .is_some_and(|earlier| earlier.iter().zip(&carried).all(|(a, b)| a.is_identical(b)))
-        {
+        earlier.take_if(|(trip, _)| trips - *trip > LONGEST_CYCLE);
+        let is_current = |state: &[Datum]| state.iter().zip(&carried).all(|(a, b)| a.is_identical(b));
+        if earlier.as_ref().is_some_and(|(_, state)| is_current(state)) {
             return Err(Stop::OutOfFuel);
         }
-        if may_repeat && trips >= FIRST_LOOK && (trips as u64).is_power_of_two() {
-            earlier = Some(carried.clone());
+        if may_repeat && trips >= LONGEST_CYCLE && (trips as u64).is_power_of_two() {
+            earlier = Some((trips, carried.clone()));
         }
         let tested = machine.region(step, 0, carried)?;
         carried = from(&tested, 1)?.to_vec();
