@@ -21,6 +21,15 @@ fn is_upstream_readable(oracle: &Oracle, subject: &Subject) -> Result<bool> {
     Ok(matches!(read, Outcome::Compiled(_)))
 }
 
+/// The peers give up at once unless their test passes on the whole program.
+fn is_steady(compiler: &Compiler, case: &Case, sign: &str) -> Result<bool> {
+    let folder = tempfile::tempdir()?;
+    std::fs::write(folder.path().join("cvise.mlir"), case.to_string())?;
+    write_test(&folder.path().join("zero.sh"), compiler, case, sign, 0)?;
+    Ok((0..5)
+        .all(|_| quiet("sh", folder.path()).arg("zero.sh").status().is_ok_and(|status| status.success())))
+}
+
 /// Failing programs with different symptoms, each with the text that a script can know its failure by.
 fn failing_programs(oracle: &Oracle) -> Result<Vec<(Subject, String)>> {
     let (source, mut rng) = (source(&oracle.compiler, &Default::default())?, fastrand::Rng::with_seed(1));
@@ -47,6 +56,7 @@ fn failing_programs(oracle: &Oracle) -> Result<Vec<(Subject, String)>> {
         let sign = sign.filter(|sign: &String| found.iter().all(|other| other.1 != *sign));
         if let Some(sign) = sign
             && is_upstream_readable(oracle, &subject)?
+            && is_steady(&oracle.compiler, &subject.case, &sign)?
         {
             found.push((subject, sign));
         }
@@ -101,9 +111,9 @@ impl Contest<'_> {
             peer.seconds += measure(|| Ok(command.status().map(|status| code = status.code())?))?.seconds;
             peer.ending = match code {
                 Some(0) => "",
-                Some(127) => bail!("{} is missing; install Debian's cvise and mlir-22-tools", args[0]),
+                Some(127) => bail!("a peer is missing; install Debian's cvise and mlir-22-tools"),
                 _ if peer.seconds >= self.cap_seconds - 0.01 => ", capped",
-                None => ", crashed",
+                None | Some(129..) => ", crashed",
                 Some(_) => ", failed",
             };
             let before = peer.ops;
@@ -130,13 +140,11 @@ fn main() -> Result<()> {
         let own = heir_fuzz(folder.path(), "reduce case.mlir -o small.mlir")?.seconds;
         let ops = subject.module.as_ref().map_or(0, |module| module.op_count());
         let contest = Contest { compiler, folder: folder.path(), ops, cap_seconds: cap_factor * own };
-        let tree = format!("-reduction-tree=traversal-mode=0 test={}", at("one.sh").display());
+        let tree = "mlir-reduce-22 --allow-unregistered-dialect tree.mlir -o next.mlir \
+            \"-reduction-tree=traversal-mode=0 test=$PWD/one.sh\" && mv next.mlir tree.mlir";
         let peers = [
             contest.peer(&["cvise", "--not-c", "--tidy", "./zero.sh", "cvise.mlir"], "cvise.mlir")?,
-            contest.peer(
-                &["mlir-reduce-22", "--allow-unregistered-dialect", "tree.mlir", &tree, "-o", "tree.mlir"],
-                "tree.mlir",
-            )?,
+            contest.peer(&["sh", "-c", tree], "tree.mlir")?,
         ];
         print!("| {ops} | {} ops, {own:.2} s |", ops_in(compiler, &at("small.mlir")).context("no result")?);
         totals[0] += own;
