@@ -62,9 +62,11 @@ impl Domain {
 pub struct Jitter(pub u64);
 
 impl Jitter {
-    fn sign(&mut self) -> f64 {
+    /// Between 1 and 1.5, or the negative of that. The size varies, or two equal errors would often cancel.
+    fn nudge(&mut self) -> f64 {
         self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        if self.0 >> 63 == 0 { 1.0 } else { -1.0 }
+        let size = 1.0 + f64::from((self.0 >> 48) as u8) / 512.0;
+        if self.0 >> 63 == 0 { size } else { -size }
     }
 }
 
@@ -95,7 +97,7 @@ impl<'p> Machine<'p> {
         }
         let is_small_dyadic = value == exact && (exact * 1024.0).fract() == 0.0 && exact.abs() < 4096.0;
         if let Some(jitter) = self.rules.jitter.as_mut().filter(|_| !is_small_dyadic) {
-            value *= 1.0 + 4.0 * epsilon(kind) * jitter.sign();
+            value *= 1.0 + 4.0 * epsilon(kind) * jitter.nudge();
         }
         let result = Datum::Float(value);
         self.rules.domain.admit(&result, ty).map(|()| result)
@@ -112,7 +114,7 @@ impl<'p> Machine<'p> {
     /// In a run with jitter, moves a value by the rounding errors of intermediate results of this size.
     pub(crate) fn blurred(&mut self, value: f64, size: f64, ty: &Type) -> Run<f64> {
         let error = size * epsilon(ty.float_kind().required()?);
-        Ok(value + self.rules.jitter.as_mut().map_or(0.0, |jitter| jitter.sign() * error))
+        Ok(value + self.rules.jitter.as_mut().map_or(0.0, |jitter| jitter.nudge() * error))
     }
 
     /// The result of an op that HEIR may replace by a polynomial in `x`.
@@ -135,7 +137,7 @@ impl<'p> Machine<'p> {
             if step.op.name == "math.exp" {
                 error = error.max((value - exp_by_squaring(x, setting("degree", 128.0))).abs());
             }
-            value += self.rules.jitter.as_mut().map_or(0.0, |jitter| jitter.sign() * error);
+            value += self.rules.jitter.as_mut().map_or(0.0, |jitter| jitter.nudge() * error);
         }
         self.rounded(value, step.output()?)
     }

@@ -4,6 +4,7 @@ mod census;
 mod datum;
 mod dialects;
 mod domain;
+mod indices;
 pub mod json;
 mod layout;
 mod liveness;

@@ -104,12 +104,22 @@ fn binary(machine: &mut Machine, step: &Step, x: &[Datum], op: fn(f64, f64) -> f
 /// A binary op that is approximated as a function of whichever operand is not a constant.
 fn curried(machine: &mut Machine, step: &Step, x: &[Datum], op: fn(f64, f64) -> f64) -> Run<Datum> {
     let (a, b) = (at(x, 0)?.float()?, at(x, 1)?.float()?);
-    let first_is_constant =
-        || Ok(step.module.root.any(&|op| op.is_constant() && op.results.first() == step.op.operands.first()));
-    if machine.rules.domain.approximates && *step.prepared(first_is_constant)? {
-        machine.approximated(step, b, |b| op(a, b))
+    let is_constant = |index| {
+        step.module.root.any(&|op| op.is_constant() && op.results.first() == step.op.operands.get(index))
+    };
+    let constants = if machine.rules.domain.approximates {
+        *step.prepared(|| Ok([0, 1].map(is_constant)))?
     } else {
-        machine.approximated(step, a, |a| op(a, b))
+        [false, true]
+    };
+    match constants {
+        [true, _] => machine.approximated(step, b, |b| op(a, b)),
+        [false, true] => machine.approximated(step, a, |a| op(a, b)),
+        // Folding may yet turn either into a constant.
+        [false, false] => {
+            let error = machine.approximated(step, b, |b| op(a, b))?.float()? - op(a, b);
+            machine.approximated(step, a, |a| op(a, b) + error)
+        }
     }
 }
 

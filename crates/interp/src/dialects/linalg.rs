@@ -1,6 +1,6 @@
 //! `linalg`. Every structured op is a loop nest around its body, run in order.
 
-use crate::datum::Indices;
+use crate::indices::Indices;
 use crate::program::{Rule, Step};
 use crate::{Datum, Machine, Required, Run, undefined};
 use heir_fuzz_ir::{AffineExpr, AffineMap, AffineOp};

@@ -2,7 +2,8 @@
 
 use super::tensor::{self, Slice};
 use super::{arith, at, from, take};
-use crate::datum::{Indices, i64s};
+use crate::datum::i64s;
+use crate::indices::Indices;
 use crate::program::{Rule, Step};
 use crate::{Datum, Machine, Required, Run, Tensor, View, element_count, undefined, unsupported};
 

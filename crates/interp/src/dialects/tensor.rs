@@ -1,7 +1,8 @@
 //! `tensor`. Reading out of bounds gives poison.
 
 use super::{at, from, take};
-use crate::datum::{Indices, i64s};
+use crate::datum::i64s;
+use crate::indices::Indices;
 use crate::program::{Rule, Step};
 use crate::{Datum, Machine, Required, Run, Tensor, element_count, undefined};
 use heir_fuzz_ir::DYNAMIC;
