@@ -220,3 +220,13 @@ fn too_many_large_values_name_their_limit() {
     );
     desk.run("eval a.mlir --args [1,0]").refuses(&["limit of 16777216 elements"]);
 }
+
+#[test]
+fn the_memory_of_the_harness_does_not_turn_a_crash_into_a_hang() {
+    let desk = Desk::new();
+    let ty = "tensor<4000000xi8>";
+    let large = format!("func.func @f(%x: i8) -> {ty} {{\n%r = tensor.splat %x : {ty}\nreturn %r : {ty}\n}}");
+    desk.write("large.mlir", format!("// RUN: heir-opt --cse %s\n{large}"));
+    desk.take("bugs/to-tensor-block-argument", "crash.mlir");
+    assert_eq!(desk.run("check --json large.mlir crash.mlir --memory-limit 200").verdicts(), ["ok", "crash"]);
+}

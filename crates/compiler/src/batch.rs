@@ -59,6 +59,10 @@ fn needs_own_process(case: &Case) -> bool {
 impl Compiler {
     /// One result for each case, in order. After a crash, the batch resumes behind the culprit.
     pub fn compile_batch(&self, cases: &[Case], options: BatchOptions) -> Result<Vec<Compiled>, Error> {
+        self.in_lanes(cases, |cases| self.compile_in_turn(cases, options))
+    }
+
+    fn compile_in_turn(&self, cases: &[Case], options: BatchOptions) -> Result<Vec<Compiled>, Error> {
         let mut results = Vec::with_capacity(cases.len());
         let mut size = MAX_BATCH;
         while let rest @ [first, ..] = &cases[results.len()..] {

@@ -4,6 +4,7 @@ mod batch;
 mod crash;
 mod hash;
 mod install;
+mod lanes;
 mod locate;
 mod outcome;
 mod packed;
@@ -28,6 +29,7 @@ pub use stages::{Stage, Trace};
 use heir_fuzz_case::Case;
 use process::Invocation;
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -60,6 +62,8 @@ pub struct Compiler {
     /// The release whose meanings hold for this binary.
     pub conventions: &'static Release,
     pub limits: Limits,
+    /// How many processes one batch, or one set of replays, may run at once.
+    pub lanes: NonZeroUsize,
     /// Once set, running processes are killed and every call returns [`Error::Interrupted`].
     pub halt: Arc<AtomicBool>,
 }
@@ -84,7 +88,8 @@ impl Compiler {
         let release = release.or(RELEASES.iter().find(|release| release.x86_binary == hash));
         let conventions = release.unwrap_or(Release::pinned());
         let (probed, limits, halt) = Default::default();
-        let mut compiler = Self { path, hash, release, probed, conventions, limits, halt };
+        let mut compiler =
+            Self { path, hash, release, probed, conventions, limits, lanes: NonZeroUsize::MIN, halt };
         compiler.probed = Arc::new(probe::Probed::load(&compiler)?);
         Ok(compiler)
     }

@@ -5,7 +5,7 @@ use crate::spawn::{Launch, Rlimits};
 use crate::{BlockId, Compiler, Error, Tracer, io_error};
 use heir_fuzz_coverage::Exit;
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::ExitStatus;
@@ -17,6 +17,7 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(40);
 /// A process gets this long after SIGXCPU to print its stack. The handler can deadlock, as it allocates.
 const GRACE: Duration = Duration::from_millis(500);
 const MAX_OUTPUT_BYTES: u64 = 1 << 29;
+const FLOOD_BYTES: u64 = 1 << 23;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -61,6 +62,13 @@ pub(crate) struct Finished {
     pub hits: Vec<(BlockId, usize)>,
 }
 
+/// What was seen of a process while it ran.
+#[derive(Default)]
+struct Watched {
+    has_stalled: bool,
+    peak_memory_kib: u64,
+}
+
 impl Compiler {
     pub(crate) fn execute(&self, invocation: Invocation) -> Result<Finished, Error> {
         let finished = (!self.is_halted()).then(|| self.spawn_and_wait(&invocation));
@@ -77,7 +85,7 @@ impl Compiler {
         stdin.rewind()?;
         let pid = self.launch(scratch.path(), invocation, [&stdin, &stdout, &stderr]).spawn()?;
         let (mut hits, breakpoints) = (Vec::new(), AtomicU64::new(0));
-        let (exit, timed_out) = std::thread::scope(|scope| {
+        let (exit, watched) = std::thread::scope(|scope| {
             let (done, finished) = mpsc::channel();
             let progress = || length(&stdout) + length(&stderr) + breakpoints.load(Relaxed);
             let watch = scope.spawn(move || self.watch(pid, invocation.batch, progress, finished));
@@ -89,11 +97,24 @@ impl Compiler {
                 None => wait(pid),
             };
             drop(done);
-            (exit, watch.join().unwrap_or(false))
+            (exit, watch.join().unwrap_or_default())
         });
         // Helpers that the compiler started must not outlive it.
         signal_group(pid, libc::SIGKILL);
-        Ok(Finished { exit: exit?, timed_out, stdout: contents(stdout)?, stderr: contents(stderr)?, hits })
+        let mut exit = exit?;
+        let was_killed = watched.has_stalled || !matches!(exit.status.code(), Some(0 | 1));
+        // A new process starts with the peak of the harness on its account, so a peak no higher says nothing.
+        if !exit.status.success() && exit.peak_memory_kib <= peak_memory_kib(std::process::id()).unwrap_or(0)
+        {
+            exit.peak_memory_kib = watched.peak_memory_kib;
+        }
+        Ok(Finished {
+            exit,
+            timed_out: watched.has_stalled,
+            stdout: contents(stdout, was_killed)?,
+            stderr: contents(stderr, was_killed)?,
+            hits,
+        })
     }
 
     fn launch<'a>(
@@ -126,19 +147,21 @@ impl Compiler {
         }
     }
 
-    /// Stops the process when it stalls or the user interrupts. Returns whether it stalled.
+    /// Stops the process when it stalls or the user interrupts.
     fn watch(
         &self,
         pid: u32,
         batch: Option<(usize, Duration)>,
         progress: impl Fn() -> u64,
         finished: Receiver<()>,
-    ) -> bool {
+    ) -> Watched {
+        let mut peak = 0;
         let patience = batch.map_or(self.limits.cpu, |batch| batch.1);
         let (started, mut stalled_at) = (Instant::now(), None::<Instant>);
         let (mut written, mut progress_cpu, mut progress_time) = (0, Duration::ZERO, started);
         while finished.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
             let cpu = cpu_time(pid).unwrap_or_else(|| started.elapsed());
+            peak = peak_memory_kib(pid).unwrap_or(peak);
             let now_written = progress();
             if batch.is_some() && now_written != written {
                 (written, progress_cpu, progress_time) = (now_written, cpu, Instant::now());
@@ -153,7 +176,7 @@ impl Compiler {
                 stalled_at = Some(Instant::now());
             }
         }
-        stalled_at.is_some()
+        Watched { has_stalled: stalled_at.is_some(), peak_memory_kib: peak }
     }
 }
 
@@ -177,9 +200,14 @@ fn length(file: &File) -> u64 {
     file.metadata().map_or(0, |metadata| metadata.len())
 }
 
-fn contents(mut file: File) -> io::Result<String> {
+/// A process that had to be killed may have been printing without end. Only the start and the end of that are read.
+fn contents(mut file: File, was_killed: bool) -> io::Result<String> {
     let mut bytes = Vec::new();
     file.rewind()?;
+    if was_killed && length(&file) > 2 * FLOOD_BYTES {
+        (&file).take(FLOOD_BYTES).read_to_end(&mut bytes)?;
+        file.seek(SeekFrom::End(-(FLOOD_BYTES as i64)))?;
+    }
     file.read_to_end(&mut bytes)?;
     Ok(String::from_utf8(bytes)
         .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
@@ -202,6 +230,11 @@ fn cpu_time(pid: u32) -> Option<Duration> {
     Some(Duration::from_millis(ticks * 10) + inherited)
 }
 
+fn peak_memory_kib(pid: u32) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+    status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?.parse().ok()
+}
+
 fn signal_group(pid: u32, signal: i32) {
     // SAFETY: the call takes integers only, and the group is the one made for this child.
     unsafe { libc::killpg(pid as libc::pid_t, signal) };
@@ -219,4 +252,22 @@ fn wait(pid: u32) -> io::Result<Exit> {
     }
     let unit = if cfg!(target_os = "macos") { 1024 } else { 1 };
     Ok(Exit { status: ExitStatus::from_raw(status), peak_memory_kib: usage.ru_maxrss as u64 / unit })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn of_a_flood_only_both_ends_are_read() {
+        let flood = format!("start{}stack", "x".repeat(3 * FLOOD_BYTES as usize));
+        let read = |was_killed| {
+            let mut file = anonymous_file().unwrap();
+            file.write_all(flood.as_bytes()).unwrap();
+            contents(file, was_killed).unwrap()
+        };
+        let cut = read(true);
+        assert!(cut.starts_with("start") && cut.ends_with("stack") && cut.len() as u64 == 2 * FLOOD_BYTES);
+        assert!(read(false) == flood);
+    }
 }

@@ -39,3 +39,16 @@ fn an_invalid_program_costs_only_its_own_place() {
     };
     assert_eq!(outputs[199].as_deref().map(str::trim), Some(alone.trim()));
 }
+
+#[test]
+fn lanes_keep_the_order_and_end_where_one_stops() {
+    let mut compiler = Compiler::pinned().unwrap();
+    compiler.lanes = 3.try_into().unwrap();
+    let items = Vec::from_iter(0..10);
+    let until = |stop: i32| {
+        compiler
+            .in_lanes(&items, |lane| Ok(lane.iter().copied().take_while(|item| *item != stop).collect()))
+            .unwrap()
+    };
+    assert_eq!((until(99), until(4)), (items.clone(), vec![0, 1, 2, 3]));
+}
