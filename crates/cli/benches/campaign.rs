@@ -100,11 +100,10 @@ fn main() -> Result<()> {
         let percent = |seconds: f64| 100.0 * seconds / (end.cpu_seconds() - first.cpu_seconds());
         println!(
             "to minute {minute}: the harness takes {:.0}% of the CPU time; after the first minute, confirming new \
-             blocks takes {:.1}%, tracing {:.1}% and triage {:.0}%",
+             blocks takes {:.1}% and tracing {:.1}%",
             100.0 * end.ledger.harness_cpu_seconds / end.cpu_seconds(),
             percent(end.ledger.coverage_seconds - first.ledger.coverage_seconds),
             percent(tracing * (end.ledger.cases() - first.ledger.cases()) as f64),
-            percent(end.ledger.triage_seconds - first.ledger.triage_seconds),
         );
     }
     Ok(())

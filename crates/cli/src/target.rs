@@ -5,6 +5,7 @@ use anyhow::Result;
 use heir_fuzz_compiler::{Compiler, Release};
 use heir_fuzz_oracle::Oracle;
 use signal_hook::consts::{SIGINT, SIGTERM};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
@@ -58,6 +59,9 @@ pub fn halt_on_signals() -> Result<()> {
     Ok(())
 }
 
+/// Batches are small, so more processes would mostly add start-ups.
+const MAX_LANES: NonZeroUsize = NonZeroUsize::new(4).unwrap();
+
 impl Settings {
     fn apply(&self, mut compiler: Compiler) -> Result<Oracle> {
         if let Some(version) = &self.conventions {
@@ -86,6 +90,14 @@ impl Settings {
 }
 
 impl Target {
+    /// For a command that has one case in hand at a time.
+    pub fn open_on_all_cores(&self) -> Result<Oracle> {
+        let mut oracle = self.open()?;
+        oracle.compiler.lanes =
+            std::thread::available_parallelism().map_or(NonZeroUsize::MIN, |cores| cores.min(MAX_LANES));
+        Ok(oracle)
+    }
+
     pub fn open(&self) -> Result<Oracle> {
         match (&self.heir_opt, &self.release) {
             (Some(path), _) => self.settings.binary(path),

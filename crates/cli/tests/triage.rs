@@ -196,3 +196,22 @@ fn a_crash_whose_stack_differs_in_batches_still_reduces() {
     desk.run("reduce big.mlir -o small.mlir --heir-opt ./shifty").exits(0);
     assert!(!desk.read("small.mlir").contains(" arith."));
 }
+
+#[test]
+fn one_wrong_fold_is_one_finding_in_a_pipeline_too() {
+    let desk = Desk::new();
+    let rotated = |passes: &str, result: &str, rest: &str| {
+        format!(
+            "// RUN: heir-opt {passes} %s
+            func.func @f(%s: tensor<1xi16> {{secret.secret}}, %t: tensor<1xi16>, %k: index) -> {result} {{
+              %r = tensor_ext.rotate %t, %k : tensor<1xi16>, index\n{rest}\nreturn %x : {result}\n}}"
+        )
+    };
+    let extract = "%z = arith.constant 0 : index\n%x = tensor.extract %r[%z] : tensor<1xi16>";
+    desk.write("cases/alone.mlir", rotated("--canonicalize", "i16", extract));
+    let add = "%x = arith.addi %r, %s : tensor<1xi16>";
+    desk.write("cases/pipeline.mlir", rotated("--mlir-to-bfv=min-slot-count=32", "tensor<1xi16>", add));
+    desk.run("triage cases --out triaged");
+    let [id] = &desk.names("triaged/findings")[..] else { panic!("{:?}", desk.names("triaged/findings")) };
+    assert_eq!(desk.json(&format!("triaged/findings/{id}/finding.json"))["hits"], 2);
+}

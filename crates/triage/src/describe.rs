@@ -98,8 +98,9 @@ impl Triager {
             Verdict::Verifier => 2,
             _ => 0,
         };
-        for _ in 0..count {
-            let outcome = self.oracle.compiler.replay(&subject.case)?;
+        let compiler = &self.oracle.compiler;
+        let replay = |cases: &[&Case]| cases.iter().map(|case| compiler.replay(case)).collect();
+        for outcome in compiler.in_lanes(&vec![&subject.case; count], replay)? {
             let is_failure = !matches!(outcome, Outcome::Compiled(_));
             if !is_failure
                 || self.oracle.judge(subject, &outcome, Effort::NONE)?.verdict() != symptom.verdict()

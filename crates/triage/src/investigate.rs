@@ -1,21 +1,18 @@
 //! The way from a failing case to its bucket: confirm, blame, isolate, reduce.
 
-use crate::annotations::{is_annotated, without_annotations};
-use crate::blame::{Blame, UNKNOWN_PASS, blame};
+use crate::annotations::is_annotated;
 use crate::finding::bucket_id;
+use crate::isolate::{like, of_class};
 use crate::reduce::is_spared;
 use crate::shape::shape;
 use crate::{Record, Reducer, Scope, Trigger};
-use heir_fuzz_case::{Case, Pass};
-use heir_fuzz_compiler::{Error, Outcome};
+use heir_fuzz_case::Case;
+use heir_fuzz_compiler::Error;
 use heir_fuzz_oracle::{Class, Effort, Judgement, Mismatch, Oracle, Subject, Symptom, Verdict};
 use std::time::Duration;
 
 /// A hang is located under this limit, and confirmed under the full one only if its bucket is new.
 const BRIEF: Duration = Duration::from_millis(800);
-/// Passes run the folders and canonicalization patterns too, and a bug in those is not theirs.
-const COMMON_PASS: &str = "canonicalize";
-
 #[derive(Clone)]
 pub struct Triager {
     pub oracle: Oracle,
@@ -55,19 +52,6 @@ pub(crate) struct Minimal {
     /// The reduced program that the passes made the first candidate from, where that is the easier to read.
     pub source: Option<Case>,
     pub trigger: Option<Trigger>,
-}
-
-/// The IR before a pass with that one pass, and what it shows.
-type Isolated = (Subject, Symptom);
-
-fn of_class(judgement: &Judgement, class: Class) -> Option<&Symptom> {
-    judgement.symptoms().iter().find(|other| matches!(other, Symptom::Wrong(other) if other.class == class))
-}
-
-/// The wrong result as the judgement has it, or else another one of its class.
-fn like<'a>(judgement: &'a Judgement, symptom: &Symptom) -> Option<&'a Symptom> {
-    let Symptom::Wrong(mismatch) = symptom else { return None };
-    judgement.showing(&symptom.key()).or_else(|| of_class(judgement, mismatch.class))
 }
 
 /// An op of the source that turns undefined was mostly handed a wrong value, and that is the bug.
@@ -299,71 +283,11 @@ impl Triager {
         Ok(Minimal { id, pass, reduced: candidates.len() - 1, candidates, symptom, trigger, source })
     }
 
-    fn judge_values(&self, subject: &Subject) -> Result<Judgement, Error> {
+    pub(crate) fn judge_values(&self, subject: &Subject) -> Result<Judgement, Error> {
         self.oracle.judge(subject, &self.oracle.compiler.compile(&subject.case)?, Effort::THOROUGH)
     }
 
-    /// The symptom as one pass shows it. If that pass `is_guilty`, any wrong result is its own, whatever later
-    /// passes made of it. Another pass may have a bug of its own on this IR, so it must show the very same one.
-    fn shown_alone(
-        &self,
-        subject: &Subject,
-        symptom: &Symptom,
-        is_guilty: bool,
-    ) -> Result<Option<Symptom>, Error> {
-        if symptom.verdict() != Verdict::WrongResult {
-            return Ok(self.shows(subject, symptom)?.then(|| symptom.clone()));
-        }
-        let judgement = self.judge_values(subject)?;
-        let any_wrong = || judgement.symptoms().iter().find(|other| other.verdict() == Verdict::WrongResult);
-        let shown = like(&judgement, symptom).or_else(any_wrong);
-        let shown = shown.filter(|shown| is_guilty || shown.summary() == symptom.summary());
-        Ok(if shown.is_some() && self.is_spared(subject)? { shown.cloned() } else { None })
-    }
-
-    fn is_spared(&self, subject: &Subject) -> Result<bool, Error> {
+    pub(crate) fn is_spared(&self, subject: &Subject) -> Result<bool, Error> {
         self.rival.as_ref().map_or(Ok(true), |rival| is_spared(rival, subject))
-    }
-
-    /// The guilty pass, and the IR before it with that one pass, if that fails in the same way.
-    fn locate(&self, subject: &Subject, symptom: &Symptom) -> Result<(String, Option<Isolated>), Error> {
-        let pipeline = &subject.case.pipeline;
-        let alone = |passes: &[Pass], program: &str| {
-            let parsed =
-                Subject::parse(Case { pipeline: pipeline.with_passes(passes), program: program.into() });
-            match parsed.module {
-                Ok(module) => Subject::new(module, parsed.case.pipeline),
-                Err(_) => parsed,
-            }
-        };
-        if symptom.verdict() == Verdict::Reparse
-            && let Outcome::Compiled(output) = self.oracle.compiler.compile(&subject.case)?
-        {
-            // The fault is in the printer or the parser, whichever pass made the op.
-            let isolated = alone(&[], &output);
-            return Ok((
-                UNKNOWN_PASS.into(),
-                self.shown_alone(&isolated, symptom, true)?.map(|shown| (isolated, shown)),
-            ));
-        }
-        let Blame(Some(stage)) = blame(&self.oracle, subject, symptom)? else {
-            return Ok((UNKNOWN_PASS.into(), None));
-        };
-        let bare = Pass::new(&stage.pass.name, "");
-        let mut passes = vec![Pass::new(COMMON_PASS, "")];
-        passes.extend(pipeline.find(&bare.name).map(|given| Pass { anchors: Vec::new(), ..given.clone() }));
-        passes.extend([stage.pass.clone(), bare]);
-        passes.dedup();
-        for pass in passes.iter().filter(|pass| self.oracle.compiler.respell_pass(pass).is_ok()) {
-            let whole = alone(std::slice::from_ref(pass), &stage.before);
-            // The canonicalizer reads no annotation, and without them the IR can be cut down.
-            let plain = without_annotations(&whole).filter(|_| pass.name == COMMON_PASS);
-            for isolated in plain.into_iter().chain([whole]) {
-                if let Some(shown) = self.shown_alone(&isolated, symptom, pass.name == stage.pass.name)? {
-                    return Ok((pass.name.clone(), Some((isolated, shown))));
-                }
-            }
-        }
-        Ok((stage.pass.name, None))
     }
 }

@@ -6,6 +6,7 @@ mod blame;
 mod describe;
 mod finding;
 mod investigate;
+mod isolate;
 mod known;
 mod reduce;
 mod shape;

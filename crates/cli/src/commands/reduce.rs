@@ -60,7 +60,7 @@ pub fn run(args: Args) -> Result<Exit> {
     if is_same_file(&args.file, &args.output) && !args.overwrite {
         bail!("the output is the input, {}; name another file, or add --overwrite", args.file.display());
     }
-    let triager = Triager::new(args.target.open()?);
+    let triager = Triager::new(args.target.open_on_all_cores()?);
     let (subject, symptom) = failing_case(&args, &triager.oracle)?;
     if symptom.verdict() != Verdict::Hang && !triager.shows(&subject, &symptom)? {
         bail!(

@@ -155,7 +155,6 @@ impl Reducer<'_> {
         let stop_at_death = matches!(goal.verdict, Verdict::Crash | Verdict::Hang);
         let options = BatchOptions { patience: goal.patience, stop_at_death, ..BatchOptions::default() };
         let compiler = &self.oracle.compiler;
-
         // Start-up outweighs a single pass, but not a whole pipeline.
         let is_slow = best.subject.case.pipeline.passes.iter().any(|pass| compiler.is_pipeline(pass));
         let mut size = match tried.failures_in_a_row {

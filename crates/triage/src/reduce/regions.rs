@@ -59,6 +59,7 @@ pub(super) fn variants(module: &Module, position: usize) -> Vec<Module> {
                     .map(|index| edited(module, |copy| without_operand(copy, position, index))),
             );
             all.push(without_secrets(module));
+            all.push(edited(module, |copy| without_idle_ports(copy, position)));
         }
         _ => {}
     }
@@ -141,6 +142,20 @@ fn without_operand(module: &mut Module, position: usize, index: usize) -> Option
     })??;
     (module.use_counts()[arg.index()] == 0 || !module.ty(operand).is_secret())
         .then(|| module.root.replace_uses(arg, operand))
+}
+
+/// A generic without any of the results and operands that it can do without.
+fn without_idle_ports(module: &mut Module, position: usize) -> Option<()> {
+    type Removal = fn(&mut Module, usize, usize) -> Option<()>;
+    let (results, operands) = with_op(module, position, |op| (op.results.len(), op.operands.len()))?;
+    for (count, remove) in [(results, without_result as Removal), (operands, without_operand)] {
+        for index in (0..count).rev() {
+            if let Some(smaller) = edited(module, |copy| remove(copy, position, index)) {
+                *module = smaller;
+            }
+        }
+    }
+    Some(())
 }
 
 fn shorter_loops(module: &Module, position: usize) -> Vec<Option<Module>> {
