@@ -37,7 +37,7 @@ impl Effort {
     /// Leaves values alone.
     pub const NONE: Self = Self { vectors: 0, draws: 0, fuel: 0, budget: 0, thrift: 0 };
     /// For a campaign. Tiny programs are cheap and their bugs are often at one boundary value, so they get more.
-    pub const QUICK: Self = Self { vectors: 24, draws: 40, fuel: 100_000, budget: 150_000, thrift: 2500 };
+    pub const QUICK: Self = Self { vectors: 24, draws: 40, fuel: 100_000, budget: 150_000, thrift: 6000 };
     /// Tries all that [`Effort::QUICK`] does.
     pub const STEADY: Self = Self { vectors: 24, draws: 72, fuel: 100_000, budget: 600_000, thrift: 600_000 };
     /// Tries all that [`Effort::STEADY`] does.

@@ -57,7 +57,7 @@ pub struct LitFile {
 
 impl LitFile {
     pub fn new(text: &str) -> Self {
-        Self { text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n") }
+        Self { text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n") }
     }
 
     /// The value of the first `// key: value` comment.

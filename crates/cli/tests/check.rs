@@ -68,6 +68,7 @@ fn files_as_editors_save_them() {
     let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [
         format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
+        text.replace('\n', "\r").into_bytes(),
         utf16,
         [b"// caf\xe9\n", text.as_bytes()].concat(),
     ] {
