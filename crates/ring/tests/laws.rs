@@ -104,3 +104,9 @@ fn degenerate_structures_are_refused() {
     assert!(Basis::new(vec![six.clone(), Modulus::new(4).unwrap()]).is_none());
     assert!(PolyRing::new(six, &[(0, Int::ONE), (2, Int::from(2))]).is_none());
 }
+
+#[test]
+fn an_order_just_below_a_word_is_factored() {
+    let order = 3000000967 * 6148912709;
+    assert!(!roots::has_order(&Modulus::new(17).unwrap(), &Int::ONE, order));
+}
