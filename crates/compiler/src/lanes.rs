@@ -1,6 +1,11 @@
 //! Spreads one list of compilations over several processes.
 
 use crate::{Compiler, Error};
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
+use std::sync::OnceLock;
+
+/// The threads beside the caller's. They stay, and so do the compilers that they have parked.
+static HELPERS: OnceLock<Option<ThreadPool>> = OnceLock::new();
 
 impl Compiler {
     /// Deals the items out to the lanes, and gives the results in the order of the items. Where `work` stops
@@ -11,19 +16,21 @@ impl Compiler {
         work: impl Fn(&[I]) -> Result<Vec<R>, Error> + Sync,
     ) -> Result<Vec<R>, Error> {
         let lanes = self.lanes.get().min(items.len());
-        if lanes <= 1 {
+        let build = || ThreadPoolBuilder::new().num_threads(self.lanes.get() - 1).build().ok();
+        let Some(helpers) = (lanes > 1).then(|| HELPERS.get_or_init(build).as_ref()).flatten() else {
             return work(items);
-        }
-        let run =
-            |lane| work(&Vec::from_iter(items.iter().skip(lane).step_by(lanes).cloned())).map(Vec::into_iter);
-        let mut results = std::thread::scope(|scope| {
-            let others = Vec::from_iter((1..lanes).map(|lane| scope.spawn(move || run(lane))));
-            let first = run(0);
-            let others = others
-                .into_iter()
-                .map(|lane| lane.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            std::iter::once(first).chain(others).collect::<Result<Vec<_>, _>>()
-        })?;
+        };
+        let run = |lane| work(&Vec::from_iter(items.iter().skip(lane).step_by(lanes).cloned()));
+        let mut results = Vec::from_iter((0..lanes).map(|_| Ok(Vec::new())));
+        helpers.in_place_scope(|scope| {
+            let (first, others) = results.split_at_mut(1);
+            for (lane, result) in (1..).zip(others) {
+                scope.spawn(move |_| *result = run(lane));
+            }
+            first[0] = run(0);
+        });
+        let mut results =
+            results.into_iter().map(|lane| lane.map(Vec::into_iter)).collect::<Result<Vec<_>, _>>()?;
         Ok((0..items.len()).map_while(|index| results[index % lanes].next()).collect())
     }
 }

@@ -12,8 +12,9 @@ mod probe;
 mod process;
 mod releases;
 mod respell;
-mod spawn;
 mod stages;
+mod start;
+mod streams;
 
 pub use batch::{BatchOptions, Compiled};
 pub use crash::Crash;

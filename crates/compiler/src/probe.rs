@@ -1,7 +1,7 @@
 //! Learns a binary's passes, options and syntax by asking it. Answers are cached by the binary's hash.
 
 use crate::process::Invocation;
-use crate::{BatchOptions, Compiler, Error, Outcome, cache_folder, locate};
+use crate::{BatchOptions, Compiler, Error, Outcome, QUIET, cache_folder, locate};
 use heir_fuzz_case::{Case, Pass, Pipeline};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -20,6 +20,7 @@ pub struct PassInfo {
 pub(crate) struct Probed {
     passes: BTreeMap<String, PassInfo>,
     tolerates_memory_limit: bool,
+    may_park: bool,
     /// The ops that a pass must be nested in.
     anchors: Mutex<BTreeMap<String, Vec<String>>>,
     /// By the hash of a list of programs, a `y` or `n` for whether each verifies.
@@ -36,7 +37,7 @@ impl Probed {
     pub fn load(compiler: &Compiler) -> Result<Self, Error> {
         // The hash of a script says nothing about the binary behind it.
         let is_script = locate::script_text(&compiler.path).is_some();
-        let file = (!is_script).then(|| cache_folder().join(format!("probes-2/{}.json", compiler.hash)));
+        let file = (!is_script).then(|| cache_folder().join(format!("probes-3/{}.json", compiler.hash)));
         if let Some(cached) =
             file.as_ref().and_then(|file| serde_json::from_slice(&std::fs::read(file).ok()?).ok())
         {
@@ -52,19 +53,26 @@ impl Probed {
                 "`{path} --help` lists no MLIR passes{said}; name a working heir-opt with --heir-opt"
             )));
         }
-        let limited = Compiler {
-            probed: Self { tolerates_memory_limit: true, ..Self::default() }.into(),
-            ..compiler.clone()
+        let works = |may_park| {
+            let probed = Self { tolerates_memory_limit: true, may_park, ..Self::default() }.into();
+            let finished = Compiler { probed, ..compiler.clone() }
+                .execute(Invocation::new(["--version", QUIET[0]], b""))?;
+            Ok::<_, Error>(finished.exit.status.success())
         };
-        let tolerates_memory_limit =
-            limited.execute(Invocation::new(["--version"], b""))?.exit.status.success();
-        let probed = Self { passes, tolerates_memory_limit, file, ..Self::default() };
+        let tolerates_memory_limit = works(false)?;
+        // A script may look at the flags itself, and a sanitizer's runtime does not expect a fork from outside.
+        let may_park = !is_script && tolerates_memory_limit && works(true)?;
+        let probed = Self { passes, tolerates_memory_limit, may_park, file, ..Self::default() };
         probed.save();
         Ok(probed)
     }
 
     pub fn tolerates_memory_limit(&self) -> bool {
         self.tolerates_memory_limit
+    }
+
+    pub fn may_park(&self) -> bool {
+        self.may_park
     }
 
     /// The cache only saves time, so failing to write it is no error.

@@ -1,13 +1,11 @@
 //! Runs one compiler process under limits, in a scratch folder and a process group of its own.
-#![allow(unsafe_code, reason = "memfd_create, process groups and wait4 have no safe form in std")]
+#![allow(unsafe_code, reason = "process groups and wait4 have no safe form in std")]
 
-use crate::spawn::{Launch, Rlimits};
+use crate::streams::{length, take_contents};
 use crate::{BlockId, Compiler, Error, Tracer, io_error};
 use heir_fuzz_coverage::Exit;
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io;
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
 use std::process::ExitStatus;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -16,8 +14,6 @@ use std::time::{Duration, Instant};
 const WATCH_INTERVAL: Duration = Duration::from_millis(40);
 /// A process gets this long after SIGXCPU to print its stack. The handler can deadlock, as it allocates.
 const GRACE: Duration = Duration::from_millis(500);
-const MAX_OUTPUT_BYTES: u64 = 1 << 29;
-const FLOOD_BYTES: u64 = 1 << 23;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -80,25 +76,28 @@ impl Compiler {
 
     fn spawn_and_wait(&self, invocation: &Invocation) -> io::Result<Finished> {
         let scratch = tempfile::Builder::new().prefix("heir-fuzz-").tempdir()?;
-        let (mut stdin, stdout, stderr) = (anonymous_file()?, anonymous_file()?, anonymous_file()?);
-        stdin.write_all(invocation.input)?;
-        stdin.rewind()?;
-        let pid = self.launch(scratch.path(), invocation, [&stdin, &stdout, &stderr]).spawn()?;
+        let (pid, streams) = self.start(scratch.path(), invocation)?;
+        let [_, stdout, stderr] = streams.all();
         let (mut hits, breakpoints) = (Vec::new(), AtomicU64::new(0));
-        let (exit, watched) = std::thread::scope(|scope| {
-            let (done, finished) = mpsc::channel();
-            let progress = || length(&stdout) + length(&stderr) + breakpoints.load(Relaxed);
-            let watch = scope.spawn(move || self.watch(pid, invocation.batch, progress, finished));
-            let exit = match invocation.tracer {
-                Some(tracer) => tracer.follow(pid, |block| {
-                    breakpoints.fetch_add(1, Relaxed);
-                    hits.push((block, length(&stderr) as usize));
-                }),
-                None => wait(pid),
-            };
-            drop(done);
-            (exit, watch.join().unwrap_or_default())
-        });
+        // Most runs are over before a watching thread would first look.
+        let (exit, watched) = if invocation.tracer.is_none() && ends_within(pid, WATCH_INTERVAL) {
+            (wait(pid), Watched::default())
+        } else {
+            std::thread::scope(|scope| {
+                let (done, finished) = mpsc::channel();
+                let progress = || length(stdout) + length(stderr) + breakpoints.load(Relaxed);
+                let watch = scope.spawn(move || self.watch(pid, invocation.batch, progress, finished));
+                let exit = match invocation.tracer {
+                    Some(tracer) => tracer.follow(pid, |block| {
+                        breakpoints.fetch_add(1, Relaxed);
+                        hits.push((block, length(stderr) as usize));
+                    }),
+                    None => wait(pid),
+                };
+                drop(done);
+                (exit, watch.join().unwrap_or_default())
+            })
+        };
         // Helpers that the compiler started must not outlive it.
         signal_group(pid, libc::SIGKILL);
         let mut exit = exit?;
@@ -111,40 +110,10 @@ impl Compiler {
         Ok(Finished {
             exit,
             timed_out: watched.has_stalled,
-            stdout: contents(stdout, was_killed)?,
-            stderr: contents(stderr, was_killed)?,
+            stdout: take_contents(stdout, was_killed)?,
+            stderr: take_contents(stderr, was_killed)?,
             hits,
         })
-    }
-
-    fn launch<'a>(
-        &'a self,
-        scratch: &'a Path,
-        invocation: &'a Invocation,
-        streams: [&'a File; 3],
-    ) -> Launch<'a> {
-        let mut variables = vec![("TMPDIR", scratch.to_owned())];
-        if self.release.is_some() || invocation.batch.is_some() {
-            variables.push(("LLVM_DISABLE_SYMBOLIZATION", "1".into()));
-        }
-        let beside = [("HEIR_ABC_BINARY", "abc_bin"), ("HEIR_YOSYS_SCRIPTS_DIR", "techmaps")]
-            .map(|(variable, name)| (variable, self.path.with_file_name(name)));
-        variables.extend(beside.into_iter().filter(|entry| entry.1.exists()));
-        // A backstop only, for when the watching thread is gone.
-        let cpu = 2 * self.limits.cpu.as_secs() + 30 + invocation.batch.map_or(0, |batch| batch.0 as u64);
-        // Sanitizers reserve terabytes, so such a binary runs without the memory limit.
-        let memory =
-            if self.probed.tolerates_memory_limit() { self.limits.memory_bytes } else { libc::RLIM_INFINITY };
-        Launch {
-            program: &self.path,
-            traced_copy: invocation.tracer.map(|tracer| tracer.command().get_program().into()),
-            args: &invocation.args,
-            variables,
-            folder: scratch,
-            streams,
-            limits: Rlimits { cpu_seconds: cpu, memory_bytes: memory, file_bytes: MAX_OUTPUT_BYTES },
-            randomize: invocation.randomize,
-        }
     }
 
     /// Stops the process when it stalls or the user interrupts.
@@ -180,39 +149,6 @@ impl Compiler {
     }
 }
 
-/// In memory, so that a full disk never looks like a failure of the compiler.
-#[cfg(target_os = "linux")]
-fn anonymous_file() -> io::Result<File> {
-    // SAFETY: the name is a C string.
-    match unsafe { libc::memfd_create(c"heir-fuzz".as_ptr(), libc::MFD_CLOEXEC) } {
-        -1 => tempfile::tempfile(),
-        // SAFETY: the descriptor is new, and nothing else owns it.
-        descriptor => Ok(unsafe { std::os::fd::FromRawFd::from_raw_fd(descriptor) }),
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn anonymous_file() -> io::Result<File> {
-    tempfile::tempfile()
-}
-
-fn length(file: &File) -> u64 {
-    file.metadata().map_or(0, |metadata| metadata.len())
-}
-
-/// A process that had to be killed may have been printing without end. Only the start and the end of that are read.
-fn contents(mut file: File, was_killed: bool) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    file.rewind()?;
-    if was_killed && length(&file) > 2 * FLOOD_BYTES {
-        (&file).take(FLOOD_BYTES).read_to_end(&mut bytes)?;
-        file.seek(SeekFrom::End(-(FLOOD_BYTES as i64)))?;
-    }
-    file.read_to_end(&mut bytes)?;
-    Ok(String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
-}
-
 /// The CPU time of a process and of its children, such as the binary under a wrapper script.
 fn cpu_time(pid: u32) -> Option<Duration> {
     let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
@@ -240,6 +176,26 @@ fn signal_group(pid: u32, signal: i32) {
     unsafe { libc::killpg(pid as libc::pid_t, signal) };
 }
 
+#[cfg(target_os = "linux")]
+fn ends_within(pid: u32, time: Duration) -> bool {
+    // SAFETY: the one pointer is to a live local, and the descriptor is closed by no one else.
+    unsafe {
+        let fd = libc::syscall(libc::SYS_pidfd_open, pid, 0) as libc::c_int;
+        if fd < 0 {
+            return false;
+        }
+        let ready =
+            libc::poll(&mut libc::pollfd { fd, events: libc::POLLIN, revents: 0 }, 1, time.as_millis() as _);
+        libc::close(fd);
+        ready == 1
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn ends_within(_: u32, _: Duration) -> bool {
+    false
+}
+
 fn wait(pid: u32) -> io::Result<Exit> {
     // SAFETY: all zeros is a valid rusage.
     let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
@@ -252,22 +208,4 @@ fn wait(pid: u32) -> io::Result<Exit> {
     }
     let unit = if cfg!(target_os = "macos") { 1024 } else { 1 };
     Ok(Exit { status: ExitStatus::from_raw(status), peak_memory_kib: usage.ru_maxrss as u64 / unit })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn of_a_flood_only_both_ends_are_read() {
-        let flood = format!("start{}stack", "x".repeat(3 * FLOOD_BYTES as usize));
-        let read = |was_killed| {
-            let mut file = anonymous_file().unwrap();
-            file.write_all(flood.as_bytes()).unwrap();
-            contents(file, was_killed).unwrap()
-        };
-        let cut = read(true);
-        assert!(cut.starts_with("start") && cut.ends_with("stack") && cut.len() as u64 == 2 * FLOOD_BYTES);
-        assert!(read(false) == flood);
-    }
 }

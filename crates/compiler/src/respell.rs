@@ -1,7 +1,7 @@
 //! Spells passes and options as a given binary knows them.
 
 use crate::process::Invocation;
-use crate::{Compiler, Error};
+use crate::{Compiler, Error, QUIET};
 use heir_fuzz_case::{Pass, Pipeline};
 
 /// Names that one thing has had in different releases.
@@ -72,7 +72,9 @@ impl Compiler {
         if pipeline.passes.iter().all(|pass| pass.options.is_empty() && pass.anchors.is_empty()) {
             return Ok(pipeline);
         }
-        let log = self.execute(Invocation::new(pipeline.args(), b""))?.stderr;
+        let log = self
+            .execute(Invocation::new(pipeline.args().into_iter().chain(QUIET.map(String::from)), b""))?
+            .stderr;
         let signs = ["option: ", "failed to add `", "Can't add pass", "unable to schedule pass"];
         match log.lines().find(|line| signs.iter().any(|sign| line.contains(sign))) {
             Some(line) => {

@@ -2,9 +2,9 @@
 //! and then makes every worker fault on its own heap again.
 #![allow(unsafe_code, reason = "vfork and resource limits have no safe form in std")]
 
+use crate::streams::Streams;
 use libc::{c_char, c_int};
 use std::ffi::{CString, OsStr, OsString};
-use std::fs::File;
 use std::io;
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
@@ -14,22 +14,37 @@ use std::path::{Path, PathBuf};
 const SHELL: &str = "/bin/sh";
 
 #[derive(Clone, Copy)]
-pub(crate) struct Rlimits {
+pub(super) struct Rlimits {
     pub cpu_seconds: u64,
     pub memory_bytes: u64,
     pub file_bytes: u64,
 }
 
-pub(crate) struct Launch<'a> {
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+type Resource = libc::__rlimit_resource_t;
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+type Resource = c_int;
+
+impl Rlimits {
+    pub fn each(self) -> [(Resource, u64); 4] {
+        [
+            (libc::RLIMIT_CORE, 0),
+            (libc::RLIMIT_CPU, self.cpu_seconds),
+            (libc::RLIMIT_DATA, self.memory_bytes),
+            (libc::RLIMIT_FSIZE, self.file_bytes),
+        ]
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Launch<'a> {
     pub program: &'a Path,
     /// Is run in place of the program, under ptrace.
     pub traced_copy: Option<PathBuf>,
-    pub args: &'a [String],
+    pub args: Vec<String>,
     /// Added to the environment.
     pub variables: Vec<(&'static str, PathBuf)>,
     pub folder: &'a Path,
-    /// Standard input, output and error.
-    pub streams: [&'a File; 3],
     pub limits: Rlimits,
     /// Without it, addresses are the same in every run, so that crashes repeat.
     pub randomize: bool,
@@ -38,6 +53,7 @@ pub(crate) struct Launch<'a> {
 /// All that the child needs, made beforehand, as it must not allocate.
 struct Child<'a> {
     launch: &'a Launch<'a>,
+    streams: &'a Streams,
     file: CString,
     folder: CString,
     /// The shell, the program, and its arguments.
@@ -60,7 +76,7 @@ fn check(result: c_int) -> io::Result<c_int> {
 
 impl Launch<'_> {
     /// The id of the process, which leads a process group of its own.
-    pub fn spawn(&self) -> io::Result<u32> {
+    pub fn spawn(&self, streams: &Streams) -> io::Result<u32> {
         let args =
             [c_string(SHELL), c_string(self.program)].into_iter().chain(self.args.iter().map(c_string));
         let args: Vec<CString> = args.collect::<Result<_, _>>()?;
@@ -71,6 +87,7 @@ impl Launch<'_> {
         let environment: Vec<CString> = inherited.chain(own).map(entry).collect::<Result<_, _>>()?;
         let child = Child {
             launch: self,
+            streams,
             file: c_string(self.traced_copy.as_deref().unwrap_or(self.program))?,
             folder: c_string(self.folder)?,
             args: pointers(&args),
@@ -84,21 +101,14 @@ impl Launch<'_> {
 impl Child<'_> {
     /// Makes only system calls, and returns only if one fails.
     fn become_program(&self) -> io::Result<c_int> {
-        let Rlimits { cpu_seconds, memory_bytes, file_bytes } = self.launch.limits;
-        let limits = [
-            (libc::RLIMIT_CORE, 0),
-            (libc::RLIMIT_CPU, cpu_seconds),
-            (libc::RLIMIT_DATA, memory_bytes),
-            (libc::RLIMIT_FSIZE, file_bytes),
-        ];
         // SAFETY: every pointer is to a live value or C string, and both lists end with a null pointer.
         unsafe {
             check(libc::setpgid(0, 0))?;
             check(libc::chdir(self.folder.as_ptr()))?;
-            for (stream, file) in (0..).zip(self.launch.streams) {
+            for (stream, file) in (0..).zip(self.streams.all()) {
                 check(libc::dup2(file.as_raw_fd(), stream))?;
             }
-            for (resource, limit) in limits {
+            for (resource, limit) in self.launch.limits.each() {
                 // A limit that is already lower stays.
                 libc::setrlimit(resource, &libc::rlimit { rlim_cur: limit, rlim_max: limit });
             }

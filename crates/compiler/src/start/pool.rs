@@ -1,0 +1,72 @@
+//! The parked compilers of one thread. Only the thread that traces a process can fork it.
+
+use super::parked::Parked;
+use super::spawn::Launch;
+use crate::streams::Streams;
+use std::cell::RefCell;
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+/// Enough for a compiler, its traced copy and a rival, each with and without symbolised stacks.
+const MAX_SLOTS: usize = 6;
+/// A parked process is replaced after this many runs, as its CPU time is counted only when it ends.
+const RUNS_WHEN_PARKED: usize = 500;
+/// A failure to park may pass: a traced copy traps in its start-up until those blocks are retired.
+const RUNS_AFTER_FAILURE: usize = 16;
+
+/// All that a process has seen before it is parked.
+#[derive(PartialEq)]
+struct Identity {
+    program: PathBuf,
+    hash: String,
+    traced_inode: Option<u64>,
+    variables: Vec<(&'static str, PathBuf)>,
+}
+
+struct Slot {
+    identity: Identity,
+    parked: Option<Parked>,
+    runs_left: usize,
+}
+
+thread_local! {
+    /// The most recently used comes last.
+    static SLOTS: RefCell<Vec<Slot>> = RefCell::default();
+}
+
+/// A running process that was given `input`, or `None` if it has to be started the usual way.
+pub(super) fn fork(hash: &str, launch: &Launch, input: &[u8]) -> Option<(u32, Rc<Streams>)> {
+    Parked::has_room_for(launch).then_some(())?;
+    let identity = Identity {
+        program: launch.program.into(),
+        hash: hash.into(),
+        traced_inode: launch
+            .traced_copy
+            .as_ref()
+            .map(|copy| copy.metadata())
+            .transpose()
+            .ok()?
+            .map(|file| file.ino()),
+        variables: launch.variables.clone(),
+    };
+    SLOTS.with_borrow_mut(|slots| {
+        let held = slots.iter().position(|slot| slot.identity == identity).map(|index| slots.remove(index));
+        let mut slot = held.filter(|slot| slot.runs_left > 0).unwrap_or_else(|| {
+            let parked = Parked::new(launch).ok();
+            let runs_left = if parked.is_some() { RUNS_WHEN_PARKED } else { RUNS_AFTER_FAILURE };
+            Slot { identity, parked, runs_left }
+        });
+        slot.runs_left -= 1;
+        let forked = slot.parked.as_mut().and_then(|parked| {
+            parked.streams.reset(input).ok()?;
+            Some((parked.fork(launch).ok()?, parked.streams.clone()))
+        });
+        if forked.is_none() && slot.parked.take().is_some() {
+            slot.runs_left = RUNS_AFTER_FAILURE;
+        }
+        slots.push(slot);
+        slots.drain(..slots.len().saturating_sub(MAX_SLOTS));
+        forked
+    })
+}

@@ -1,0 +1,87 @@
+//! The files that stand in for a compiler's standard input, output and error.
+#![allow(unsafe_code, reason = "memfd_create has no safe form in std")]
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::os::unix::fs::FileExt;
+
+const FLOOD_BYTES: u64 = 1 << 23;
+
+/// Serves one process after another.
+pub(crate) struct Streams {
+    pub stdin: File,
+    pub stdout: File,
+    pub stderr: File,
+}
+
+impl Streams {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self { stdin: anonymous_file()?, stdout: anonymous_file()?, stderr: anonymous_file()? })
+    }
+
+    pub fn all(&self) -> [&File; 3] {
+        [&self.stdin, &self.stdout, &self.stderr]
+    }
+
+    /// Leaves nothing in them but this input.
+    pub fn reset(&self, input: &[u8]) -> io::Result<()> {
+        for mut file in self.all() {
+            file.set_len(0)?;
+            file.rewind()?;
+        }
+        self.stdin.write_all_at(input, 0)
+    }
+}
+
+/// In memory, so that a full disk never looks like a failure of the compiler.
+#[cfg(target_os = "linux")]
+fn anonymous_file() -> io::Result<File> {
+    // SAFETY: the name is a C string.
+    match unsafe { libc::memfd_create(c"heir-fuzz".as_ptr(), libc::MFD_CLOEXEC) } {
+        -1 => tempfile::tempfile(),
+        // SAFETY: the descriptor is new, and nothing else owns it.
+        descriptor => Ok(unsafe { std::os::fd::FromRawFd::from_raw_fd(descriptor) }),
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn anonymous_file() -> io::Result<File> {
+    tempfile::tempfile()
+}
+
+pub(crate) fn length(file: &File) -> u64 {
+    file.metadata().map_or(0, |metadata| metadata.len())
+}
+
+/// Empties the file. A process that had to be killed may have been printing without end, so only the start and the
+/// end of that are read.
+pub(crate) fn take_contents(mut file: &File, was_killed: bool) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    if was_killed && length(file) > 2 * FLOOD_BYTES {
+        file.take(FLOOD_BYTES).read_to_end(&mut bytes)?;
+        file.seek(SeekFrom::End(-(FLOOD_BYTES as i64)))?;
+    }
+    file.read_to_end(&mut bytes)?;
+    file.set_len(0)?;
+    Ok(String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn of_a_flood_only_both_ends_are_read() {
+        let flood = format!("start{}stack", "x".repeat(3 * FLOOD_BYTES as usize));
+        let read = |was_killed| {
+            let streams = Streams::new().unwrap();
+            streams.reset(flood.as_bytes()).unwrap();
+            take_contents(&streams.stdin, was_killed).unwrap()
+        };
+        let cut = read(true);
+        assert!(cut.starts_with("start") && cut.ends_with("stack") && cut.len() as u64 == 2 * FLOOD_BYTES);
+        assert!(read(false) == flood);
+    }
+}
