@@ -1,5 +1,5 @@
 //! `reduce` against C-Vise and mlir-reduce, on large generated programs that crash or fail to verify.
-//! Argument: the cap on a peer's run, as a multiple of the time that `reduce` took.
+//! Argument: the cap on a peer's run, in seconds.
 
 mod support;
 use anyhow::{Context, Result, bail};
@@ -126,7 +126,7 @@ impl Contest<'_> {
 }
 
 fn main() -> Result<()> {
-    let (oracle, cap_factor) = (Oracle::new(Compiler::pinned()?), argument(20) as f64);
+    let (oracle, cap_seconds) = (Oracle::new(Compiler::pinned()?), argument(25) as f64);
     println!("| Ops | `reduce` | C-Vise | mlir-reduce |\n|---|---|---|---|");
     let mut totals = [0.0; 3];
     for (subject, sign) in failing_programs(&oracle)? {
@@ -139,7 +139,7 @@ fn main() -> Result<()> {
         write_test(&at("one.sh"), compiler, case, &sign, 1)?;
         let own = heir_fuzz(folder.path(), "reduce case.mlir -o small.mlir")?.seconds;
         let ops = subject.module.as_ref().map_or(0, |module| module.op_count());
-        let contest = Contest { compiler, folder: folder.path(), ops, cap_seconds: cap_factor * own };
+        let contest = Contest { compiler, folder: folder.path(), ops, cap_seconds };
         let tree = "mlir-reduce-22 --allow-unregistered-dialect tree.mlir -o next.mlir \
             \"-reduction-tree=traversal-mode=0 test=$PWD/one.sh\" && mv next.mlir tree.mlir";
         let peers = [

@@ -13,6 +13,9 @@ use std::time::Duration;
 
 /// A hang is located under this limit, and confirmed under the full one only if its bucket is new.
 const BRIEF: Duration = Duration::from_millis(800);
+/// With so few ops, trying to shrink a crash costs less than learning first whether it is certain.
+const FEW_OPS: usize = 3;
+
 #[derive(Clone)]
 pub struct Triager {
     pub oracle: Oracle,
@@ -228,7 +231,11 @@ impl Triager {
         let is_certain = |subject: &Subject| {
             Ok(self.shows(subject, symptom)? && self.presentable(subject, symptom)?.is_some())
         };
-        if symptom.verdict() != Verdict::Crash || index < minimal.reduced || !is_certain(subject)? {
+        let is_tiny = subject.module.as_ref().is_ok_and(|module| module.op_count() <= FEW_OPS);
+        if symptom.verdict() != Verdict::Crash
+            || index < minimal.reduced
+            || !(is_tiny || is_certain(subject)?)
+        {
             return Ok(subject.clone());
         }
         self.reducer(scope_for(subject), on_progress).reduce_with(subject, symptom, Some(&is_certain))

@@ -2,7 +2,7 @@
 
 use super::{Proof, Reducer};
 use heir_fuzz_case::Case;
-use heir_fuzz_compiler::{BatchOptions, Error, Outcome};
+use heir_fuzz_compiler::{BatchOptions, Error, Outcome, last_error};
 use heir_fuzz_oracle::{Effort, Judgement, Oracle, Subject, Symptom, Verdict};
 use heir_fuzz_passes::{Contract, Need, unmet_needs};
 use std::time::{Duration, Instant};
@@ -65,6 +65,12 @@ impl Reducer<'_> {
                 let printed =
                     Case { pipeline: subject.case.pipeline.with_passes([]), program: output.clone() };
                 self.oracle.reparse(&[printed])?.remove(0).is_some_and(|symptom| symptom.key() == goal.key)
+            }
+            // Judging another message could take more compilations.
+            (Verdict::Verifier, Outcome::Failed(log))
+                if Symptom::Verifier(last_error(log).into()).key() != goal.key =>
+            {
+                false
             }
             (Verdict::WrongResult | Verdict::Leftover, Outcome::Compiled(_))
             | (Verdict::Verifier | Verdict::Leftover, Outcome::Failed(_))

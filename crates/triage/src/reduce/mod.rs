@@ -17,13 +17,15 @@ use heir_fuzz_ir::Op;
 use heir_fuzz_oracle::{Oracle, Subject, Symptom, Verdict};
 use rustc_hash::FxHashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::mem::take;
 use std::time::Duration;
-use variant::{Edit, Site, Trial, Variant};
+use variant::{Edit, Round, Site, Trial, Variant};
 
 /// What a whole pipeline and a hang that was not asked for count as, in trials.
 const SLOW_TRIALS: usize = 8;
 const HANG_TRIALS: usize = 150;
-const FIRST_BATCH: usize = 6;
+const SLOW_BATCH: usize = 4;
+const FIRST_BATCH: usize = 12;
 const LARGEST_BATCH: usize = 48;
 
 /// What a reduction may change.
@@ -56,7 +58,9 @@ struct Tried {
     cases: FxHashSet<u64>,
     /// Edits that lost the bug. They mostly would again, so they wait until no other edit is left.
     failed: FxHashSet<Edit>,
-    /// Sites where all edits did.
+    /// Edits that kept the bug too, in the batch that gave the best case.
+    promising: Vec<Edit>,
+    /// Sites where all edits lost the bug.
     spent: FxHashSet<Site>,
     trials: usize,
     failures_in_a_row: usize,
@@ -82,9 +86,10 @@ impl Reducer<'_> {
         let mut best = Variant::new(module.clone(), subject.case.pipeline.clone(), Edit::default()).printed();
         let Some(goal) = self.goal(&best.subject, symptom, proof)? else { return Ok(subject.clone()) };
         let (mut tried, mut fruitless, mut has_skipped) = (Tried::default(), 0, false);
-        for round in (0..).take_while(|_| goal.started.elapsed() < self.max_time) {
+        for number in (0..).take_while(|_| goal.started.elapsed() < self.max_time) {
             let (Ok(module), pipeline) = (&best.subject.module, &best.subject.case.pipeline) else { break };
             let (stride, mut visited) = (variant::stride(module), FxHashSet::default());
+            let round = Round { number, stride };
             if fruitless == stride && has_skipped {
                 (tried.failed, tried.spent, fruitless, has_skipped) = Default::default();
             }
@@ -107,7 +112,9 @@ impl Reducer<'_> {
             tried.spent.extend(visited);
             match found {
                 Some(smaller) => {
-                    (best, fruitless, has_skipped) = (smaller, 0, true);
+                    let chain = variant::chained(&smaller, &take(&mut tried.promising), self.scope, round);
+                    let smallest = self.first_failing(chain, &smaller, &goal, &mut tried)?;
+                    (best, fruitless, has_skipped) = (smallest.unwrap_or(smaller), 0, true);
                     (self.on_progress)(&best.subject.case);
                 }
                 None if fruitless < stride && self.may_go_on(&goal, &tried) => fruitless += 1,
@@ -155,14 +162,17 @@ impl Reducer<'_> {
         let stop_at_death = matches!(goal.verdict, Verdict::Crash | Verdict::Hang);
         let options = BatchOptions { patience: goal.patience, stop_at_death, ..BatchOptions::default() };
         let compiler = &self.oracle.compiler;
-        // Start-up outweighs a single pass, but not a whole pipeline.
-        let is_slow = best.subject.case.pipeline.passes.iter().any(|pass| compiler.is_pipeline(pass));
+        let passes = &best.subject.case.pipeline.passes;
+        let is_pipeline = passes.iter().any(|pass| compiler.is_pipeline(pass));
+        // Start-up outweighs most passes, and a batch runs on past its first success.
+        let is_slow = is_pipeline || passes.iter().any(|pass| heir_fuzz_passes::is_slow(&pass.name));
         let mut size = match tried.failures_in_a_row {
-            _ if is_slow => FIRST_BATCH,
-            // What stands behind a death costs nothing, and otherwise a batch runs on past its first success.
+            _ if is_slow => SLOW_BATCH,
+            // What stands behind a death costs nothing.
             _ if stop_at_death => LARGEST_BATCH / 2,
             failures => failures.clamp(FIRST_BATCH, LARGEST_BATCH),
         };
+        tried.promising.clear();
         variants.retain(|variant| variant.cost <= best.cost);
         variants.sort_by_key(|variant| std::cmp::Reverse(variant.cost));
         let mut ready = Vec::new();
@@ -177,20 +187,33 @@ impl Reducer<'_> {
                 break;
             }
             let results = compiler.compile_batch(&cases, options)?;
+            let mut found = None;
             for (trial, compiled) in ready.drain(..results.len()).zip(results) {
-                tried.cases.insert(fingerprint(&trial));
                 tried.trials += match compiled.outcome {
                     Outcome::Exhausted(_) if goal.verdict != Verdict::Hang => HANG_TRIALS,
-                    _ if is_slow => SLOW_TRIALS,
+                    _ if is_pipeline => SLOW_TRIALS,
                     _ => 1,
                 };
-                let subject = &trial.subject;
-                if self.shows(subject, &compiled.outcome, goal)? && self.is_sound(subject, goal)? {
+                let shows = self.shows(&trial.subject, &compiled.outcome, goal)?;
+                if shows && found.is_some() {
+                    tried.promising.push(trial.edit);
+                    continue;
+                }
+                tried.cases.insert(fingerprint(&trial));
+                if !(shows && self.is_sound(&trial.subject, goal)?) {
+                    tried.failures_in_a_row += 1;
+                    tried.failed.insert(trial.edit);
+                } else if stop_at_death {
+                    // How many results follow a death depends on the number of lanes, and the outcome must not.
                     tried.failures_in_a_row = 0;
                     return Ok(Some(trial));
+                } else {
+                    found = Some(trial);
                 }
-                tried.failures_in_a_row += 1;
-                tried.failed.insert(trial.edit);
+            }
+            if found.is_some() {
+                tried.failures_in_a_row = 0;
+                return Ok(found);
             }
             size = if is_slow { size } else { (2 * size).min(LARGEST_BATCH) };
         }

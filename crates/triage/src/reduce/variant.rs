@@ -10,7 +10,6 @@ use std::hash::BuildHasher;
 
 /// A round visits so many ops that their number times the size of the program is about this.
 const OPS_PER_ROUND: usize = 3000;
-
 /// Names a kind of edit and its place, in a way that outlasts edits elsewhere.
 pub(super) type Site = u64;
 /// One of the edits at a site.
@@ -69,12 +68,38 @@ pub(super) fn stride(module: &Module) -> usize {
     (count * count).div_ceil(OPS_PER_ROUND).clamp(1, count.max(1))
 }
 
+/// Which ops are edited: one in `stride`, starting at a place that moves with `number`.
+#[derive(Clone, Copy)]
+pub(super) struct Round {
+    pub number: usize,
+    pub stride: usize,
+}
+
+/// Makes the edits one on top of the other, and gives each stage. Those that no longer gain anything are left out.
+pub(super) fn chained(start: &Trial, edits: &[Edit], scope: Scope, round: Round) -> Vec<Variant> {
+    let (Ok(module), pipeline) = (&start.subject.module, &start.subject.case.pipeline) else {
+        return Vec::new();
+    };
+    let mut stages: Vec<Variant> = Vec::new();
+    for edit in edits {
+        let (module, pipeline, cost) = stages
+            .last()
+            .map_or((module, pipeline, start.cost), |last| (&last.module, &last.pipeline, last.cost));
+        let everywhere = Round { stride: 1, ..round };
+        let all =
+            variants(module, pipeline, scope, everywhere, |site| site != edit.0, &mut FxHashSet::default());
+        let stage = all.into_iter().find(|variant| variant.edit == *edit && variant.cost <= cost);
+        stages.extend(stage.map(|stage| Variant { edit: Edit::default(), ..stage }));
+    }
+    stages
+}
+
 /// The variants of one round, from the sites that are not spent. Those sites are added to `visited`.
 pub(super) fn variants(
     module: &Module,
     pipeline: &Pipeline,
     scope: Scope,
-    round: usize,
+    Round { number: round, stride }: Round,
     is_spent: impl Fn(Site) -> bool,
     visited: &mut FxHashSet<Site>,
 ) -> Vec<Variant> {
@@ -97,7 +122,7 @@ pub(super) fn variants(
     };
     visit("functions", None, &|| structure::without_functions(module));
     if scope == Scope::Everything {
-        let (ops, fixed, stride) = (module.ops(), module.fixed_bodies(), stride(module));
+        let (ops, fixed) = (module.ops(), module.fixed_bodies());
         for position in (round % stride..ops.len()).step_by(stride).filter(|position| !fixed[*position]) {
             visit("structure", Some(ops[position]), &|| structure::variants(module, position));
             visit("regions", Some(ops[position]), &|| regions::variants(module, position));
@@ -110,11 +135,12 @@ pub(super) fn variants(
         }
         visit("dead ops", None, &|| vec![module.clone()]);
     }
-    let with = |other: Pipeline| {
-        let edit = (FxBuildHasher.hash_one(&other), 0);
-        Variant::new(module.clone(), other, edit)
-    };
-    all.extend(pipelines(pipeline).into_iter().map(with));
+    for other in pipelines(pipeline) {
+        let site = FxBuildHasher.hash_one(&other);
+        if !is_spent(site) {
+            all.push(Variant::new(module.clone(), other, (site, 0)));
+        }
+    }
     all
 }
 
