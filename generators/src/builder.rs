@@ -290,6 +290,9 @@ impl<'a, 'd> Builder<'a, 'd> {
                 return value;
             }
             weights[index] = 0.0;
+            if self.is_mostly_wasted(&weights) {
+                break;
+            }
         }
         self.leaf(ty)
     }
