@@ -9,6 +9,7 @@ const FLOOR: f32 = 0.06;
 const PRIOR: f32 = 6.0;
 /// Counts are halved at this size, which lets a feature recover.
 const MEMORY: f32 = 2000.0;
+const FIRST_TURNS: f32 = 4.0;
 /// In larger programs too many features share the blame.
 const MAX_TELLING_FEATURES: usize = 24;
 
@@ -130,8 +131,12 @@ impl Bias {
     }
 
     /// Recipes that still yield are drawn more, within bounds: the slow ones always yield more a case.
-    pub(crate) fn recipe_weight(&self, recipe: &str) -> f32 {
+    pub(crate) fn recipe_weight(&self, recipe: &str, own_weight: f32) -> f32 {
         let usual = self.rewarded.rate(0.0).max(1e-3);
-        self.of(recipe).map_or(1.0, |bias| (bias.rewarded.rate(usual) / usual).sqrt().clamp(0.5, 1.5))
+        let rewarded = self.of(recipe).map_or(Tally::default(), |bias| bias.rewarded);
+        // While new code is rewarded, a rare recipe gets a few early turns to show what it has.
+        let is_untried = self.rewarded.marked > 0.0 && rewarded.cases < FIRST_TURNS;
+        let weight = if is_untried { own_weight.max(1.0) } else { own_weight };
+        weight * (rewarded.rate(usual) / usual).sqrt().clamp(0.5, 1.5)
     }
 }

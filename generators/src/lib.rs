@@ -118,28 +118,34 @@ impl Generator {
     }
 
     /// `size` is the budget of ops, or `None` for a random one.
-    pub fn generate_sized(&self, bytes: &mut Unstructured, bias: &Bias, size: Option<usize>) -> Generated {
+    pub fn generate_sized(
+        &self,
+        bytes: &mut Unstructured,
+        bias: &Bias,
+        mut size: Option<usize>,
+    ) -> Generated {
         let mut dice = Dice(Unstructured::new(bytes.bytes(bytes.len()).unwrap_or_default()));
         let weights: Vec<f32> =
-            self.recipes.iter().map(|recipe| recipe.weight * bias.recipe_weight(recipe.name)).collect();
+            self.recipes.iter().map(|recipe| bias.recipe_weight(recipe.name, recipe.weight)).collect();
         let recipe = self.recipes[dice.weighted(&weights).unwrap_or(0)];
-        let mut case = self.follow(&mut dice, recipe, bias, size);
+        let mut case = self.follow(&mut dice, recipe, bias, &mut size);
         for _ in 1..ATTEMPTS {
             let is_prepared = self.fixed.is_none() || unmet_needs(&case.pipeline, &case.module).is_empty();
             if is_prepared && !case.module.root.any(&|op| self.dialect.lacks_ops.contains(&op.name)) {
                 break;
             }
-            case = self.follow(&mut dice, recipe, bias, size);
+            case = self.follow(&mut dice, recipe, bias, &mut size);
         }
         case
     }
 
+    /// The size stays from one attempt to the next. Large programs fail more often, and would otherwise grow rare.
     fn follow(
         &self,
         dice: &mut Dice,
         recipe: &'static Recipe,
         bias: &Bias,
-        size: Option<usize>,
+        size: &mut Option<usize>,
     ) -> Generated {
         let mut setting = Setting::draw(dice, recipe);
         let mut pipeline =
@@ -165,6 +171,7 @@ impl Generator {
         let mut builder = Builder::new(dice, &self.dialect, bias.of(recipe.name), profile);
         builder.choose_palette(setting.slots);
         builder.choose_roots(&pipeline);
+        let size = *size.get_or_insert_with(|| builder.choose_size());
         let module = builder.program(size);
         if self.fixed.is_none() && !recipe.is_wild() {
             pipeline = self.dialect.prepare(&pipeline, &module);

@@ -9,7 +9,7 @@ const ENTRY: &str = "f";
 
 impl Builder<'_, '_> {
     /// Tiny programs reach one op on one type without a shallow bug in the way; large ones let passes meet.
-    fn choose_size(&mut self) -> usize {
+    pub fn choose_size(&mut self) -> usize {
         let most = self.profile.max_ops as i64;
         let (low, high) = self.dice.pick(&[
             (1, 2),
@@ -24,9 +24,8 @@ impl Builder<'_, '_> {
         self.dice.between(low, high).min(most) as usize
     }
 
-    /// `size` overrides the random number of ops.
-    pub fn program(&mut self, size: Option<usize>) -> Module {
-        self.budget = size.unwrap_or_else(|| self.choose_size());
+    pub fn program(&mut self, size: usize) -> Module {
+        self.budget = size;
         let share = if self.profile.secrets == Secrets::Marked { 0.01 } else { 0.12 };
         self.constants_only = self.switch("constants only", share);
         let body = self.block(Opening::Function, &[], "func.return", |builder, _| builder.results());

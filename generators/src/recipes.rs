@@ -135,7 +135,7 @@ pub(crate) static RECIPES: &[Recipe] = &[
     polynomial("ring buffers", 1.0, plain(Residues, MODULAR | MEMORY | AFFINE, CALLS).max_ops(24), "?polynomial-to-mod-arith mod-arith-to-arith"),
     polynomial("fold polynomials", 5.0, plain(Polynomials, POLYNOMIAL, MODULAR | NTT | CONTAINERS), "canonicalize|canonicalize|canonicalize|sccp|cse ?attach-ntt-roots"),
     polynomial("fold transforms", 1.5, plain(Polynomials, POLYNOMIAL | NTT, MODULAR | ELEMENTS).max_ops(8), "?attach-ntt-roots canonicalize|canonicalize|sccp"),
-    polynomial("lower polynomials", 8.0, plain(Polynomials, POLYNOMIAL, MODULAR | NTT | CONTAINERS).max_ops(132), "?canonicalize ?attach-ntt-roots polynomial-to-mod-arith mod-arith-to-arith"),
+    polynomial("lower polynomials", 8.0, plain(Polynomials, POLYNOMIAL, MODULAR | NTT | CONTAINERS).max_ops(80), "?canonicalize ?attach-ntt-roots polynomial-to-mod-arith mod-arith-to-arith"),
     polynomial("half-lower polynomials", 2.0, plain(Polynomials, POLYNOMIAL | NTT, MODULAR | CONTAINERS).max_ops(24), "?attach-ntt-roots polynomial-to-mod-arith ?canonicalize"),
     polynomial("products by ntt", 2.5, plain(Polynomials, POLYNOMIAL, MODULAR | ELEMENTS).max_ops(12), "convert-polynomial-mul-to-ntt attach-ntt-roots ?polynomial-to-mod-arith"),
     polynomial("to residues", 2.0, plain(Words, BASIC, TENSORS | AFFINE | SCF | CALLS | MEMORY).max_ops(24), "arith-to-mod-arith ?mod-arith-to-mac|canonicalize ?mod-arith-to-arith"),

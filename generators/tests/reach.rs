@@ -139,6 +139,18 @@ fn a_feature_that_wastes_runs_is_drawn_less_but_not_never() {
 }
 
 #[test]
+fn a_rare_recipe_gets_early_turns_only_under_guidance() {
+    let rare = |results: &[(&'static str, Yield)]| {
+        let mut bias = Bias::default();
+        results.iter().for_each(|(recipe, result)| bias.record(recipe, &[], *result));
+        draw(&[Family::Secret], 1500, &bias).iter().filter(|case| case.recipe == "boolean pipeline").count()
+    };
+    let tried = [[("wrap", Yield::New); 4], [("boolean pipeline", Yield::Nothing); 4]].concat();
+    assert!(rare(&[("wrap", Yield::New)]) > 10);
+    assert!(rare(&[("wrap", Yield::Nothing)]) < 5 && rare(&tried) < 5);
+}
+
+#[test]
 fn probing_drops_what_a_binary_refuses() {
     let mut generator = generator(&[Family::Affine]);
     generator

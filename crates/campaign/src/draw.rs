@@ -1,5 +1,6 @@
 //! Where cases come from: the generators, users' seeds, and the queue.
 
+use crate::frontier::Frontier;
 use crate::inputs::read_inputs;
 use crate::{Observer, lock};
 use anyhow::{Context, Result, bail};
@@ -14,6 +15,8 @@ use std::sync::{Arc, Mutex};
 /// The share of cases that are mutants of seeds, and of the queue.
 const SEED_SHARE: f32 = 0.4;
 const QUEUE_SHARE: f32 = 0.15;
+/// Part of the latter, while the frontier has any entry.
+const FRONTIER_SHARE: f32 = 0.06;
 /// Slow passes fill the queue and cost twenty times the rest, so they are mutated this much less.
 const SLOW_PARENT_SHARE: f32 = 0.08;
 const MAX_PARENT_BYTES: usize = 200_000;
@@ -51,10 +54,17 @@ pub(crate) struct Parent {
     pub crashes_only: bool,
 }
 
+impl Parent {
+    fn is_slow(&self) -> bool {
+        self.case.pipeline.passes.iter().any(|pass| heir_fuzz_passes::is_slow(&pass.name))
+    }
+}
+
 pub struct Source {
     generator: Generator,
     seeds: Vec<Arc<Parent>>,
     queue: Mutex<Vec<Arc<Parent>>>,
+    frontier: Mutex<Frontier<Parent>>,
 }
 
 impl Source {
@@ -80,21 +90,24 @@ impl Source {
         for path in &selection.seeds {
             seeds.extend(read_seeds(path, first, observer)?.into_iter().map(Arc::new));
         }
-        Ok(Self { generator, seeds, queue: Mutex::default() })
+        Ok(Self { generator, seeds, queue: Mutex::default(), frontier: Mutex::default() })
     }
 
     pub fn generator(&self) -> &Generator {
         &self.generator
     }
 
-    pub(crate) fn add_parent(&self, parent: Parent) {
-        let mut queue = lock(&self.queue);
+    pub(crate) fn add_parent(&self, parent: Parent, new_blocks: usize, cases_before: u64) {
+        if parent.case.program.len() > MAX_PARENT_BYTES {
+            return;
+        }
+        let (parent, mut queue) = (Arc::new(parent), lock(&self.queue));
         if queue.len() >= MAX_PARENTS {
             queue.swap_remove(parent.case.program.len() % MAX_PARENTS);
         }
-        queue.extend(
-            Some(parent).filter(|parent| parent.case.program.len() <= MAX_PARENT_BYTES).map(Arc::new),
-        );
+        queue.push(parent.clone());
+        let cost = if parent.is_slow() { SLOW_PARENT_SHARE.recip() } else { 1.0 };
+        lock(&self.frontier).offer(parent, new_blocks, cases_before, cost);
     }
 
     /// Case `index` of the stream that `seed` names.
@@ -134,11 +147,11 @@ impl Source {
             let start = if roll < QUEUE_SHARE && rng.bool() { pool.len() / 2 } else { 0 };
             (pool[rng.usize(start..pool.len())].clone(), rng.f32())
         };
-        let is_slow = |parent: &Parent| {
-            parent.case.pipeline.passes.iter().any(|pass| heir_fuzz_passes::is_slow(&pass.name))
-        };
+        if let Some(parent) = (roll < FRONTIER_SHARE).then(|| lock(&self.frontier).pick()).flatten() {
+            return Some([parent, pick().0]);
+        }
         let parent =
-            (0..4).map(|_| pick()).find(|(parent, roll)| !is_slow(parent) || *roll < SLOW_PARENT_SHARE)?.0;
+            (0..4).map(|_| pick()).find(|(parent, roll)| !parent.is_slow() || *roll < SLOW_PARENT_SHARE)?.0;
         Some([parent, pick().0])
     }
 }

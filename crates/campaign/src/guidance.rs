@@ -79,8 +79,8 @@ impl Reach {
         Ok(Compiled { new_blocks: self.mark(compiled.new_blocks)?, ..compiled })
     }
 
-    /// Whether a case that reached these blocks in a batch reaches anything new alone.
-    fn confirm(&self, compiler: &Compiler, case: &Case, blocks: &[BlockId]) -> Result<bool> {
+    /// The number of new blocks that a case reaches alone, if it reached these in a batch.
+    fn confirm(&self, compiler: &Compiler, case: &Case, blocks: &[BlockId]) -> Result<usize> {
         let unreached = || {
             let known = lock(&self.blocks);
             blocks
@@ -90,15 +90,15 @@ impl Reach {
                 .collect::<Vec<_>>()
         };
         if unreached().is_empty() {
-            return Ok(false);
+            return Ok(0);
         }
-        let is_new = !self.visit(compiler, case)?.new_blocks.is_empty();
+        let confirmed = self.visit(compiler, case)?.new_blocks.len();
         let mut stubborn = unreached();
         let mut known = lock(&self.blocks);
         stubborn.retain(|block| !known.doubted.insert(*block));
         known.given_up.extend(&stubborn);
         self.tracer.retire(&stubborn).context("cannot update the traced copy of the compiler")?;
-        Ok(is_new)
+        Ok(confirmed)
     }
 }
 
@@ -118,12 +118,13 @@ impl Guidance {
         if let Self::Blocks(reach) = self { Some(reach) } else { None }
     }
 
-    pub fn is_new(&self, compiler: &Compiler, subject: &Subject, compiled: &Compiled) -> Result<bool> {
+    /// The number of new blocks. New pairs count as one.
+    pub fn novelty(&self, compiler: &Compiler, subject: &Subject, compiled: &Compiled) -> Result<usize> {
         match (self, &compiled.outcome) {
-            (_, Outcome::Exhausted(_) | Outcome::Invalid(_)) => Ok(false),
+            (_, Outcome::Exhausted(_) | Outcome::Invalid(_)) => Ok(0),
             (Self::Blocks(reach), _) => reach.confirm(compiler, &subject.case, &compiled.new_blocks),
-            (Self::Pairs(_), Outcome::Compiled(_)) => Ok(self.add_pairs(subject)),
-            _ => Ok(false),
+            (Self::Pairs(_), Outcome::Compiled(_)) => Ok(self.add_pairs(subject).into()),
+            _ => Ok(0),
         }
     }
 

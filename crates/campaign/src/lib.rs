@@ -5,6 +5,7 @@ mod crosscheck;
 mod draw;
 mod execute;
 mod findings;
+mod frontier;
 mod guidance;
 mod inputs;
 mod publish;

@@ -233,7 +233,7 @@ impl Campaign<'_> {
         self.guidance.reach().map(|reach| reach.include(&covered)).transpose()?;
         for name in self.folder.names_on(Shelf::Queue)?.into_iter().filter(|_| self.options.coverage) {
             if lock(&self.queue_names).insert(name.clone()) {
-                self.adopt(&self.folder.read_from(Shelf::Queue, &name)?);
+                self.adopt(&self.folder.read_from(Shelf::Queue, &name)?, 0);
                 chores.extend(
                     (covered.is_empty() && self.guidance.reach().is_some()).then_some(Chore::Revisit(name)),
                 );
@@ -251,8 +251,8 @@ impl Campaign<'_> {
         usize::from(record.finding.absent_in.is_some() && self.sides.get(1).is_some_and(is_rival))
     }
 
-    /// Makes a queue entry a parent of mutants.
-    pub fn adopt(&self, text: &str) {
+    /// Makes a queue entry a parent of mutants. `new_blocks` are those that it has just been the first to reach.
+    pub fn adopt(&self, text: &str, new_blocks: usize) {
         let case =
             LitFile::new(text).first_case().filter(|_| self.options.guided && !text.contains(NOT_COMPILED));
         let Some(mut case) = case else { return };
@@ -261,7 +261,9 @@ impl Campaign<'_> {
         if matches!(self.guidance, Guidance::Pairs(_)) {
             self.guidance.add_pairs(&Subject::parse(case.clone()));
         }
-        self.source.add_parent(Parent { case, crashes_only: text.contains(CRASHES_ONLY) });
+        let (parent, cases) =
+            (Parent { case, crashes_only: text.contains(CRASHES_ONLY) }, lock(&self.ledger).cases());
+        self.source.add_parent(parent, new_blocks, cases);
     }
 
     fn progress(&self) -> Progress {

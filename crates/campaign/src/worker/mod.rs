@@ -22,8 +22,14 @@ const PACKED_BATCH: u64 = 1000;
 const REPARSE_EVERY: u64 = 12;
 const REPARSED_OUTPUTS: usize = 64;
 
-/// A hang costs as much as this many other cases, and teaches the bias as much.
-const HANG_WEIGHT: usize = 4;
+/// A case teaches the bias as much as it cost: a crash takes a new process, and a hang its whole patience.
+fn lessons(verdict: Verdict) -> usize {
+    match verdict {
+        Verdict::Hang => 4,
+        Verdict::Crash => 2,
+        _ => 1,
+    }
+}
 
 struct Origin {
     recipe: &'static str,
@@ -202,7 +208,8 @@ impl<'a> Worker<'a> {
             }
         }
         let started = Instant::now();
-        let is_new = campaign.guidance.is_new(&campaign.sides[0].0.oracle.compiler, subject, compiled)?;
+        let novelty = campaign.guidance.novelty(&campaign.sides[0].0.oracle.compiler, subject, compiled)?;
+        let is_new = novelty > 0;
         if is_new {
             let marks = [
                 (origin.crashes_only, CRASHES_ONLY),
@@ -211,7 +218,7 @@ impl<'a> Worker<'a> {
             let text =
                 marks.iter().filter(|mark| mark.0).fold(subject.case.to_string(), |text, mark| text + mark.1);
             lock(&campaign.queue_names).insert(campaign.folder.shelve(Shelf::Queue, &text)?);
-            campaign.adopt(&text);
+            campaign.adopt(&text, novelty);
         }
         let result = match judgement.verdict() {
             Verdict::Ok | Verdict::Unchecked if is_new && campaign.options.guided => Yield::New,
@@ -226,7 +233,7 @@ impl<'a> Worker<'a> {
             }
             _ => Yield::Waste,
         };
-        for _ in 0..if judgement.verdict() == Verdict::Hang { HANG_WEIGHT } else { 1 } {
+        for _ in 0..lessons(judgement.verdict()) {
             self.bias.record(origin.recipe, &origin.features, result);
         }
         let unconfirmed = Judgement::Unchecked("over the time limit of a batch".into());
