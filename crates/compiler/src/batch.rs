@@ -13,7 +13,7 @@ const MAX_BATCH: usize = 128;
 /// This pass runs first in each program. Its report on stderr shows that the input was valid, marks where the
 /// program's diagnostics and coverage begin, and is the sign of progress that tells a hang from a long batch.
 const MARKER_PASS: &str = "print-op-stats";
-const MARKER: &str = "Operations encountered:\n";
+pub(crate) const MARKER: &str = "Operations encountered:\n";
 
 #[derive(Clone, Copy)]
 pub struct BatchOptions<'a> {

@@ -1,7 +1,8 @@
 //! Runs one compiler process under limits, in a scratch folder and a process group of its own.
 #![allow(unsafe_code, reason = "process groups and wait4 have no safe form in std")]
 
-use crate::streams::{length, take_contents};
+use crate::batch::MARKER;
+use crate::streams::{LastMark, length, take_contents};
 use crate::{BlockId, Compiler, Error, Tracer, io_error};
 use heir_fuzz_coverage::Exit;
 use std::io;
@@ -85,7 +86,9 @@ impl Compiler {
         } else {
             std::thread::scope(|scope| {
                 let (done, finished) = mpsc::channel();
-                let progress = || length(stdout) + length(stderr) + breakpoints.load(Relaxed);
+                // Other text on stderr is no progress: a pass can repeat one error without end.
+                let (mut marks, count) = (LastMark::default(), &breakpoints);
+                let progress = move || length(stdout) + marks.update(stderr, MARKER) + count.load(Relaxed);
                 let watch = scope.spawn(move || self.watch(pid, invocation.batch, progress, finished));
                 let exit = match invocation.tracer {
                     Some(tracer) => tracer.follow(pid, |block| {
@@ -121,7 +124,7 @@ impl Compiler {
         &self,
         pid: u32,
         batch: Option<(usize, Duration)>,
-        progress: impl Fn() -> u64,
+        mut progress: impl FnMut() -> u64,
         finished: Receiver<()>,
     ) -> Watched {
         let mut peak = 0;
@@ -131,8 +134,7 @@ impl Compiler {
         while finished.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
             let cpu = cpu_time(pid).unwrap_or_else(|| started.elapsed());
             peak = peak_memory_kib(pid).unwrap_or(peak);
-            let now_written = progress();
-            if batch.is_some() && now_written != written {
+            if let Some(now_written) = batch.map(|_| progress()).filter(|now| *now != written) {
                 (written, progress_cpu, progress_time) = (now_written, cpu, Instant::now());
             }
             if self.is_halted() || stalled_at.is_some_and(|at| at.elapsed() > GRACE) {

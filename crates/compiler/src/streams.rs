@@ -6,6 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::os::unix::fs::FileExt;
 
 const FLOOD_BYTES: u64 = 1 << 23;
+const CHUNK_BYTES: usize = 1 << 16;
 
 /// Serves one process after another.
 pub(crate) struct Streams {
@@ -53,6 +54,29 @@ pub(crate) fn length(file: &File) -> u64 {
     file.metadata().map_or(0, |metadata| metadata.len())
 }
 
+/// Follows a file as it grows, reading each part once.
+#[derive(Default)]
+pub(crate) struct LastMark {
+    read: u64,
+    found: u64,
+}
+
+impl LastMark {
+    /// A number that grows whenever the file has gained another `mark`.
+    pub fn update(&mut self, file: &File, mark: &str) -> u64 {
+        let (end, mut chunk) = (length(file), vec![0; CHUNK_BYTES]);
+        while self.read < end {
+            let start = self.read.saturating_sub(mark.len() as u64 - 1);
+            let Ok(count @ 1..) = file.read_at(&mut chunk, start) else { break };
+            self.read = (start + count as u64).max(self.read + 1);
+            if String::from_utf8_lossy(&chunk[..count]).contains(mark) {
+                self.found = self.read;
+            }
+        }
+        self.found
+    }
+}
+
 /// Empties the file. A process that had to be killed may have been printing without end, so only the start and the
 /// end of that are read.
 pub(crate) fn take_contents(mut file: &File, was_killed: bool) -> io::Result<String> {
@@ -71,6 +95,20 @@ pub(crate) fn take_contents(mut file: &File, was_killed: bool) -> io::Result<Str
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_mark_is_progress() {
+        let (streams, mut last) = (Streams::new().unwrap(), LastMark::default());
+        let mut after = |text: &str| {
+            std::io::Write::write_all(&mut &streams.stderr, text.as_bytes()).unwrap();
+            last.update(&streams.stderr, "next")
+        };
+        let first = after("next");
+        assert!(first > 0);
+        assert_eq!(after(&"error\n".repeat(CHUNK_BYTES)), first);
+        assert_eq!(after("ne"), first);
+        assert!(after("xt") > first);
+    }
 
     #[test]
     fn of_a_flood_only_both_ends_are_read() {
