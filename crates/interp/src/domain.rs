@@ -2,7 +2,7 @@
 
 use crate::program::Step;
 use crate::{Datum, Machine, Required, Run, Stop};
-use heir_fuzz_ir::{Attr, FloatKind, Int, Type};
+use heir_fuzz_ir::{Attr, FloatKind, Int, Op, Type};
 use heir_fuzz_ring::bits;
 use std::f64::consts::PI;
 
@@ -107,6 +107,20 @@ impl<'p> Machine<'p> {
     pub(crate) fn admit_comparison(&self, operand: &Type) -> Run<()> {
         match self.rules.domain.approximates && !operand.is_index() {
             true => Err(Stop::OutOfDomain("a comparison is approximated")),
+            false => Ok(()),
+        }
+    }
+
+    /// Data-oblivious code also computes the branches and trips that the source skips, on any operands. An
+    /// approximation in there may overflow, and spoil the result that it is multiplied into.
+    pub(crate) fn admit_skippable(&self, step: &Step) -> Run<()> {
+        let is_approximated = |op: &Op| match (op.dialect(), op.mnemonic()) {
+            ("arith", "cmpi") => op.operands.iter().any(|value| !step.module.ty(*value).element().is_index()),
+            ("arith", name) => matches!(name, "cmpf" | "maximumf" | "minimumf" | "maxnumf" | "minnumf"),
+            (dialect, _) => matches!(dialect, "math" | "math_ext"),
+        };
+        match self.rules.domain.approximates && step.op.any(&is_approximated) {
+            true => Err(Stop::OutOfDomain("an op that may be skipped is approximated")),
             false => Ok(()),
         }
     }

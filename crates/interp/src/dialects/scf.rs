@@ -13,7 +13,10 @@ pub(super) fn rule(name: &str) -> Option<Rule> {
     Some(Rule::Many(match name {
         "for" => counted_loop,
         "while" => conditional_loop,
-        "if" => |m, s, x| m.region(s, usize::from(!at(&x, 0)?.is_true()?), Vec::new()),
+        "if" => |m, s, x| {
+            m.admit_skippable(s)?;
+            m.region(s, usize::from(!at(&x, 0)?.is_true()?), Vec::new())
+        },
         "execute_region" => |m, s, x| m.region(s, 0, x),
         "index_switch" => |m, s, x| {
             let chosen = at(&x, 0)?.i64()?;
@@ -25,6 +28,9 @@ pub(super) fn rule(name: &str) -> Option<Rule> {
 }
 
 fn counted_loop<'p>(machine: &mut Machine<'p>, step: &'p Step<'p>, mut x: Vec<Datum>) -> Run<Vec<Datum>> {
+    if step.op.attr("upper").is_some() {
+        machine.admit_skippable(step)?;
+    }
     let width = step.input()?.width().required()?;
     let is_unsigned = step.op.attr("unsignedCmp").is_some();
     let bound = |index| {
@@ -70,6 +76,9 @@ fn conditional_loop<'p>(
     mut carried: Vec<Datum>,
 ) -> Run<Vec<Datum>> {
     let promised = step.op.attr("max_iter").and_then(Attr::as_i64).filter(|_| machine.is_source());
+    if promised.is_some() {
+        machine.admit_skippable(step)?;
+    }
     let may_repeat = promised.is_none()
         && machine.rules.jitter.is_none()
         && *step.prepared(|| Ok(has_no_other_state(step)))?;
