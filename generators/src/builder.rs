@@ -71,6 +71,7 @@ pub(crate) struct Builder<'a, 'd> {
     bias: Option<&'a RecipeBias>,
     groups: Groups,
     rows: Vec<(&'static Row, f32)>,
+    weights_by_type: Vec<(Type, Vec<f32>)>,
     switches: FxHashMap<&'static str, bool>,
     facts: Vec<Facts>,
 }
@@ -107,6 +108,7 @@ impl<'a, 'd> Builder<'a, 'd> {
             bias,
             groups,
             rows,
+            weights_by_type: Vec::new(),
             switches: FxHashMap::default(),
             facts: Vec::new(),
         }
@@ -251,13 +253,18 @@ impl<'a, 'd> Builder<'a, 'd> {
         types.iter().map(|ty| self.value(ty)).collect()
     }
 
-    fn row_weights(&self, ty: &Type) -> Vec<f32> {
+    fn row_weights(&mut self, ty: &Type) -> Vec<f32> {
+        if let Some(known) = self.weights_by_type.iter().find(|known| known.0 == *ty) {
+            return known.1.clone();
+        }
         let on_type = Feature::on("", ty);
         let weight = |(row, weight): &(&Row, f32)| match (row.fits)(ty) {
             true => weight * self.weight(Feature { name: row.name, ..on_type }),
             false => 0.0,
         };
-        self.rows.iter().map(weight).collect()
+        let weights: Vec<f32> = self.rows.iter().map(weight).collect();
+        self.weights_by_type.push((ty.clone(), weights.clone()));
+        weights
     }
 
     /// A type for a result. Each is as likely as the rows that make it, so that every op gets its turn.
