@@ -215,3 +215,13 @@ fn one_wrong_fold_is_one_finding_in_a_pipeline_too() {
     let [id] = &desk.names("triaged/findings")[..] else { panic!("{:?}", desk.names("triaged/findings")) };
     assert_eq!(desk.json(&format!("triaged/findings/{id}/finding.json"))["hits"], 2);
 }
+
+#[test]
+fn a_wrong_fusion_counts_by_its_arithmetic_and_not_by_its_linalg_op() {
+    let desk = Desk::new();
+    for (hash, name) in [("5c883fd3", "conv-sub"), ("f5365bf4", "vecmat-sub"), ("6007a468", "matvec-div")] {
+        desk.take(&format!("found/wrong-result-linalg-fuse-linear-ops-{hash}"), &format!("heap/{name}.mlir"));
+    }
+    desk.run("triage heap --out out").exits(0);
+    assert_eq!(desk.names("out/findings").len(), 2);
+}

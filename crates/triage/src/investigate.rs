@@ -9,6 +9,7 @@ use crate::{Record, Reducer, Scope, Trigger};
 use heir_fuzz_case::Case;
 use heir_fuzz_compiler::Error;
 use heir_fuzz_oracle::{Class, Effort, Judgement, Mismatch, Oracle, Subject, Symptom, Verdict};
+use heir_fuzz_passes::{Need, row};
 use std::time::Duration;
 
 /// A hang is located under this limit, and confirmed under the full one only if its bucket is new.
@@ -274,7 +275,8 @@ impl Triager {
         } else {
             stage
         };
-        let is_laid_out = is_annotated(&stage.case.program) || pass.contains("ciphertext");
+        let reads_layouts = row(&pass).is_some_and(|row| row.needs.contains(&Need::Layouts));
+        let is_laid_out = reads_layouts || is_annotated(&stage.case.program);
         let parts = telling.module.as_ref().map(|module| shape(module, is_laid_out)).unwrap_or_default();
         let source = (candidates.first().is_some_and(|stage| is_annotated(&stage.case.program)))
             .then(|| small.case.clone());

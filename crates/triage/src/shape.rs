@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 const ODD_LENGTH: &str = "a length that is no power of two";
+/// Parts of the names of the linalg ops that sum products.
+const LINEAR_MAPS: [&str; 4] = ["mat", "conv", "dot", "reduce"];
 
 /// Ops that mostly carry values to and from the place of a bug.
 fn is_plumbing(op: &Op) -> bool {
@@ -86,6 +88,22 @@ fn kind(name: &str) -> &str {
     }
 }
 
+/// The arithmetic beside a linear map, if that is all there is. A rewrite that joins the two treats all maps alike,
+/// and has a case for each kind of arithmetic.
+fn arithmetic_beside_linear_map(module: &Module) -> Option<BTreeSet<String>> {
+    let ops = module.ops().into_iter().zip(module.fixed_bodies()).filter(|(_, is_in_body)| !is_in_body);
+    let ops: Vec<&Op> = ops.map(|(op, _)| op).collect();
+    let is_joined =
+        |name: &&str| ops.iter().any(|op| op.dialect() == "arith" && op.mnemonic().starts_with(name));
+    // Sums are what the reducer puts in the place of other ops, so they count only on their own.
+    let kind = ["sub", "mul", "div", "add"].into_iter().find(is_joined)?;
+    let is_linear_map = |name: &str| {
+        name.strip_prefix("linalg.").is_some_and(|name| LINEAR_MAPS.iter().any(|known| name.contains(known)))
+    };
+    matches!(main_ops(module)[..], [only] if is_linear_map(only))
+        .then(|| BTreeSet::from(["linear map".into(), kind.into()]))
+}
+
 /// The part of a wrong result's identity that comes from its reduced program.
 pub(crate) fn shape(module: &Module, is_laid_out: bool) -> BTreeSet<String> {
     let ops = main_ops(module).into_iter().map(kind).map(String::from);
@@ -94,7 +112,10 @@ pub(crate) fn shape(module: &Module, is_laid_out: bool) -> BTreeSet<String> {
         _ if is_laid_out => ops.collect(),
         // A pass that takes lengths for powers of two does so whichever ops lead it there.
         oddities if oddities.contains(ODD_LENGTH) => oddities.into_iter().map(String::from).collect(),
-        oddities => ops.chain(oddities.into_iter().map(String::from)).collect(),
+        oddities => {
+            let ops = arithmetic_beside_linear_map(module).unwrap_or_else(|| ops.collect());
+            ops.into_iter().chain(oddities.into_iter().map(String::from)).collect()
+        }
     }
 }
 
