@@ -164,11 +164,11 @@ impl Reducer<'_> {
         let compiler = &self.oracle.compiler;
         let passes = &best.subject.case.pipeline.passes;
         let is_pipeline = passes.iter().any(|pass| compiler.is_pipeline(pass));
-        // Start-up outweighs most passes, and a batch runs on past its first success.
+        // Start-up outweighs most passes, but not these.
         let is_slow = is_pipeline || passes.iter().any(|pass| heir_fuzz_passes::is_slow(&pass.name));
         let mut size = match tried.failures_in_a_row {
             _ if is_slow => SLOW_BATCH,
-            // What stands behind a death costs nothing.
+            // What stands behind a death costs nothing, and otherwise a batch runs on past its first success.
             _ if stop_at_death => LARGEST_BATCH / 2,
             failures => failures.clamp(FIRST_BATCH, LARGEST_BATCH),
         };
@@ -203,12 +203,12 @@ impl Reducer<'_> {
                 if !(shows && self.is_sound(&trial.subject, goal)?) {
                     tried.failures_in_a_row += 1;
                     tried.failed.insert(trial.edit);
-                } else if stop_at_death {
-                    // How many results follow a death depends on the number of lanes, and the outcome must not.
-                    tried.failures_in_a_row = 0;
-                    return Ok(Some(trial));
-                } else {
-                    found = Some(trial);
+                    continue;
+                }
+                found = Some(trial);
+                // How many results follow a death depends on the number of lanes, and the outcome must not.
+                if stop_at_death {
+                    break;
                 }
             }
             if found.is_some() {

@@ -161,3 +161,35 @@ fn pipelines(pipeline: &Pipeline) -> Vec<Pipeline> {
     }
     all
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn edits_found_on_one_case_apply_on_top_of_each_other() {
+        let module = heir_fuzz_ir::parse(
+            r#""func.func"() <{sym_name = "f", function_type = (i8) -> i8}> ({
+            ^bb0(%a: i8):
+              %0 = "arith.muli"(%a, %a) : (i8, i8) -> i8
+              %1 = "arith.subi"(%0, %a) : (i8, i8) -> i8
+              %2 = "arith.xori"(%1, %a) : (i8, i8) -> i8
+              %3 = "arith.andi"(%2, %a) : (i8, i8) -> i8
+              "func.return"(%3) : (i8) -> ()
+            }) : () -> ()"#,
+        )
+        .unwrap();
+        let (pipeline, round) = (Pipeline::default(), Round { number: 0, stride: 1 });
+        let dropping = |name: &str| {
+            let all =
+                variants(&module, &pipeline, Scope::Everything, round, |_| false, &mut Default::default());
+            let fits = |variant: &Variant| {
+                variant.module.op_count() == 3 && !variant.module.root.any(&|op| op.name == name)
+            };
+            all.into_iter().find(fits).unwrap()
+        };
+        let edits = ["arith.subi", "arith.muli", "arith.xori"].map(|name| dropping(name).edit);
+        let stages = chained(&dropping("arith.muli").printed(), &edits, Scope::Everything, round);
+        assert_eq!(stages.iter().map(|stage| stage.module.op_count()).collect::<Vec<_>>(), [2, 1]);
+    }
+}
