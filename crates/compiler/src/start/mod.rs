@@ -1,12 +1,8 @@
 //! Starts one compiler process in the cheapest way that gives the same process.
 
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-mod parked;
-#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-mod pool;
+mod fork;
 mod spawn;
-#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-mod tracee;
 
 use crate::process::Invocation;
 use crate::streams::Streams;
@@ -26,14 +22,16 @@ const FLAG_SLOTS: usize = 24;
 impl Compiler {
     /// The id of a process that works in `scratch` and leads a process group, and its streams.
     pub(crate) fn start(&self, scratch: &Path, invocation: &Invocation) -> io::Result<(u32, Rc<Streams>)> {
+        let args = &invocation.args;
+        let may_park =
+            self.probed.may_park() && args.len() <= FLAG_SLOTS && args.iter().any(|arg| arg == FILLER);
         let mut launch = self.launch(scratch, invocation);
-        let fits = launch.args.len() <= FLAG_SLOTS && launch.args.iter().any(|arg| arg == FILLER);
-        if self.probed.may_park() && fits {
+        launch.variables.push(("TMPDIR", if may_park { OWN_FOLDER.into() } else { scratch.into() }));
+        if may_park {
             // Also where the fork fails, so that both ways give the same run.
             launch.args.resize(FLAG_SLOTS, FILLER.into());
-            launch.variables[0].1 = OWN_FOLDER.into();
             #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-            if let Some(forked) = pool::fork(&self.hash, &launch, invocation.input) {
+            if let Some(forked) = fork::fork(&self.hash, &launch, invocation.input) {
                 return Ok(forked);
             }
         }
@@ -43,7 +41,7 @@ impl Compiler {
     }
 
     fn launch<'a>(&'a self, scratch: &'a Path, invocation: &Invocation) -> Launch<'a> {
-        let mut variables = vec![("TMPDIR", scratch.to_owned())];
+        let mut variables = Vec::new();
         if self.release.is_some() || invocation.batch.is_some() {
             variables.push(("LLVM_DISABLE_SYMBOLIZATION", "1".into()));
         }

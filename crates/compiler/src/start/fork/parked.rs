@@ -5,8 +5,9 @@
 //! flags there, and goes on from that instruction.
 #![allow(unsafe_code, reason = "prlimit and the address of a fault have no safe form in nix")]
 
-use super::spawn::{Launch, Rlimits};
+use super::huge_pages;
 use super::tracee::Tracee;
+use crate::start::spawn::{Launch, Rlimits};
 use crate::streams::Streams;
 use nix::sys::ptrace::{self, Options};
 use nix::sys::signal::{Signal, kill};
@@ -77,6 +78,14 @@ impl Parked {
         Ok(Self { process, resume, syscall, streams })
     }
 
+    /// Makes later copies cheaper, at the cost of a private copy of the code.
+    pub fn settle(mut self) -> io::Result<Self> {
+        if huge_pages::are_offered() {
+            huge_pages::move_code(&mut self.process, self.syscall)?;
+        }
+        Ok(self)
+    }
+
     /// What [`Launch::spawn`] would give: a child of ours with the launch's folder and limits, in a group of its own.
     pub fn fork(&mut self, launch: &Launch) -> io::Result<u32> {
         let how = libc::CLONE_PARENT | libc::CLONE_PTRACE | libc::SIGCHLD;
@@ -138,6 +147,7 @@ mod tests {
             let pid = parked.fork(&launch(compiler.path(), folder.path(), [flag, "-o", "out"])).unwrap();
             waitpid(Pid::from_raw(pid as i32), None).unwrap();
             assert!(std::fs::read_to_string(folder.path().join("out")).unwrap().starts_with(start));
+            parked = parked.settle().unwrap();
         }
     }
 
