@@ -151,6 +151,18 @@ fn a_rare_recipe_gets_early_turns_only_under_guidance() {
 }
 
 #[test]
+fn no_program_has_a_secret_of_a_secret() {
+    let (generator, mut rng) = (generator(&[Family::Secret]), fastrand::Rng::with_seed(1));
+    let mut bytes = vec![0; 4 * BYTES_PER_CASE];
+    for round in 0..6000 {
+        rng.fill(&mut bytes);
+        let module =
+            generator.generate_sized(&mut Unstructured::new(&bytes), &Bias::default(), Some(150)).module;
+        assert!(!module.text().contains("secret<!secret"), "{round}");
+    }
+}
+
+#[test]
 fn probing_drops_what_a_binary_refuses() {
     let mut generator = generator(&[Family::Affine]);
     generator

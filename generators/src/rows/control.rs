@@ -52,8 +52,12 @@ fn affine_conditional(b: &mut Builder, ty: &Type) -> Option<Value> {
 
 /// Calls a new helper, or one that has these results already.
 pub(super) fn call(b: &mut Builder, results: &[Type]) -> Option<Vec<Value>> {
-    let returns = |helper: &&Op| helper.signature().is_some_and(|signature| signature.1 == results);
-    let known = b.symbols.iter().find(returns).cloned().filter(|_| b.effects_allowed && b.dice.chance(0.5));
+    // Inside a generic, a secret operand would have to be a secret of a secret outside it.
+    let takes = |inputs: &[Type]| b.may_conceal() || !inputs.iter().any(Type::is_secret);
+    let fits = |helper: &&Op| {
+        helper.signature().is_some_and(|(inputs, outputs)| outputs == results && takes(inputs))
+    };
+    let known = b.symbols.iter().find(fits).cloned().filter(|_| b.effects_allowed && b.dice.chance(0.5));
     let helper = match known {
         Some(helper) => helper,
         None if b.in_helper || b.frames[0].opening == Opening::Closed => return None,
