@@ -68,6 +68,25 @@ fn a_bug_that_comes_and_goes_is_said_to() {
 }
 
 #[test]
+fn a_large_crash_that_spares_one_run_in_eight_is_said_to() {
+    let desk = Desk::new();
+    let squares = String::from_iter((0..7).map(|n| format!("%v{} = arith.muli %v{n}, %v{n} : i8\n", n + 1)));
+    let program = format!("func.func @f(%v0: i8) -> i8 {{\n{squares}return %v7 : i8\n}}");
+    desk.write("case.mlir", format!("// RUN: heir-opt --cse %s\n{program}"));
+    let runs = desk.path("runs").display().to_string();
+    // Only runs as a user would make them, with threads on, are ever spared.
+    let script = format!(
+        r#"case "$*" in *--cse*) ;; *) exec "$REAL" "$@";; esac
+input=$(cat)
+case "$*" in *threading*) turn=1;; *) turn=1; until mkdir '{runs}'$turn 2>/dev/null; do turn=$((turn + 1)); done;; esac
+[ "$(printf %s "$input" | grep -c arith.muli)" -ge 7 ] && [ $((turn % 8)) != 0 ] && kill -SEGV $$
+printf %s "$input" | "$REAL" "$@""#
+    );
+    desk.script("moody", &script);
+    desk.run("reduce case.mlir -o small.mlir --heir-opt ./moody").refuses(&["only sometimes"]);
+}
+
+#[test]
 fn an_interrupted_reduction_leaves_the_best_so_far() {
     let desk = Desk::new();
     desk.write("big.mlir", padded_rotation(40));

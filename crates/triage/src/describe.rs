@@ -8,9 +8,15 @@ use heir_fuzz_case::{Case, Pass};
 use heir_fuzz_compiler::{Error, Outcome};
 use heir_fuzz_ir::Module;
 use heir_fuzz_oracle::{Class, Effort, Mismatch, Native, RUNNER, Subject, Symptom, Verdict, is_upstream};
+use std::time::{Duration, Instant};
 
 /// Runs of plain heir-opt that must all fail. Memory errors come and go with the layout of the heap.
 const REPLAYS: usize = 5;
+/// A crash that keeps more ops than this mostly needs them to arrange the heap, so it is replayed in more rounds.
+const PLAIN_CRASH_OPS: usize = 6;
+const DOUBTFUL_ROUNDS: usize = 12;
+/// No further round starts after this long, as some crashes take seconds each.
+const DOUBTFUL_TIME: Duration = Duration::from_secs(5);
 const MAX_DIFF_LINES: usize = 120;
 const MAX_MESSAGE: usize = 90;
 /// What a program may have in it, and the passes that take that to upstream dialects.
@@ -93,11 +99,22 @@ impl Triager {
 
     /// Whether the RUN line fails when a user runs it.
     fn replays(&self, subject: &Subject, symptom: &Symptom) -> Result<bool, Error> {
-        let count = match symptom.verdict() {
-            Verdict::Crash => REPLAYS,
-            Verdict::Verifier => 2,
-            _ => 0,
+        let is_small = subject.module.as_ref().is_ok_and(|module| module.op_count() <= PLAIN_CRASH_OPS);
+        let (rounds, count) = match symptom.verdict() {
+            Verdict::Crash => (if is_small { 1 } else { DOUBTFUL_ROUNDS }, REPLAYS),
+            Verdict::Verifier => (1, 2),
+            _ => return Ok(true),
         };
+        let started = Instant::now();
+        for _ in (0..rounds).take_while(|round| *round == 0 || started.elapsed() < DOUBTFUL_TIME) {
+            if !self.always_fails(subject, symptom, count)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn always_fails(&self, subject: &Subject, symptom: &Symptom, count: usize) -> Result<bool, Error> {
         let compiler = &self.oracle.compiler;
         let replay = |cases: &[&Case]| cases.iter().map(|case| compiler.replay(case)).collect();
         for outcome in compiler.in_lanes(&vec![&subject.case; count], replay)? {
