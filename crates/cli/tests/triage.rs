@@ -244,3 +244,21 @@ fn a_wrong_fusion_counts_by_its_arithmetic_and_not_by_its_linalg_op() {
     desk.run("triage heap --out out").exits(0);
     assert_eq!(desk.names("out/findings").len(), 2);
 }
+
+#[test]
+fn reordered_memory_is_one_finding_whatever_it_leads_to() {
+    let desk = Desk::new();
+    let after_a_store = |next: &str| {
+        format!(
+            "// RUN: heir-opt --straight-line-vectorize %s
+            func.func @f(%x: i16, %m: memref<1xi16>) -> i16 {{
+              %a = arith.addi %x, %x : i16\naffine.store %a, %m[0] : memref<1xi16>\n{next} : memref<1xi16>
+              %b = arith.addi %x, %x : i16\nreturn %b : i16\n}}"
+        )
+    };
+    desk.write("heap/overwritten.mlir", after_a_store("affine.store %x, %m[0]"));
+    desk.write("heap/freed.mlir", after_a_store("memref.dealloc %m"));
+    desk.run("triage heap --out out").exits(0);
+    let [id] = &desk.names("out/findings")[..] else { panic!("{:?}", desk.names("out/findings")) };
+    assert_eq!(desk.json(&format!("out/findings/{id}/finding.json"))["hits"], 2);
+}

@@ -4,10 +4,11 @@ use crate::annotations::is_annotated;
 use crate::finding::bucket_id;
 use crate::isolate::{like, of_class};
 use crate::reduce::is_spared;
-use crate::shape::shape;
+use crate::reordering::reorders_memory;
+use crate::shape::{MEMORY_ACCESS, shape};
 use crate::{Record, Reducer, Scope, Trigger};
 use heir_fuzz_case::Case;
-use heir_fuzz_compiler::Error;
+use heir_fuzz_compiler::{Error, Outcome};
 use heir_fuzz_oracle::{Class, Effort, Judgement, Mismatch, Oracle, Subject, Symptom, Verdict};
 use heir_fuzz_passes::{Need, row};
 use std::time::Duration;
@@ -277,12 +278,17 @@ impl Triager {
         };
         let reads_layouts = row(&pass).is_some_and(|row| row.needs.contains(&Need::Layouts));
         let is_laid_out = reads_layouts || is_annotated(&stage.case.program);
-        let parts = telling.module.as_ref().map(|module| shape(module, is_laid_out)).unwrap_or_default();
+        let is_reordered = self.is_memory_reordered(stage)?;
+        let parts = match &telling.module {
+            _ if is_reordered => [MEMORY_ACCESS.into()].into(),
+            Ok(module) => shape(module, is_laid_out),
+            Err(_) => Default::default(),
+        };
         let source = (candidates.first().is_some_and(|stage| is_annotated(&stage.case.program)))
             .then(|| small.case.clone());
         let key = match &symptom {
-            // Under a wrong layout it is chance whether a slot holds another element, or none.
-            Symptom::Wrong(mismatch) if is_laid_out && mismatch.class == Class::Poison => {
+            // Under a wrong layout or order it is chance whether a place holds another element, or none.
+            Symptom::Wrong(mismatch) if (is_laid_out || is_reordered) && mismatch.class == Class::Poison => {
                 Symptom::Wrong(Mismatch { class: Class::Differs, op: None, ..mismatch.clone() }).key()
             }
             other => other.key(),
@@ -290,6 +296,15 @@ impl Triager {
         let id = bucket_id(symptom.verdict(), &pass, &format!("{key} {parts:?}"));
         candidates.extend([small, subject.clone()]);
         Ok(Minimal { id, pass, reduced: candidates.len() - 1, candidates, symptom, trigger, source })
+    }
+
+    fn is_memory_reordered(&self, subject: &Subject) -> Result<bool, Error> {
+        let before = match &subject.module {
+            Ok(module) if subject.case.program.contains("memref") => module,
+            _ => return Ok(false),
+        };
+        let Outcome::Compiled(text) = self.oracle.compiler.compile(&subject.case)? else { return Ok(false) };
+        Ok(heir_fuzz_ir::parse(&text).is_ok_and(|after| reorders_memory(before, &after)))
     }
 
     pub(crate) fn judge_values(&self, subject: &Subject) -> Result<Judgement, Error> {

@@ -9,6 +9,7 @@ mod investigate;
 mod isolate;
 mod known;
 mod reduce;
+mod reordering;
 mod shape;
 
 pub use annotations::is_annotated;

@@ -6,6 +6,7 @@ use heir_fuzz_oracle::op_family;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
+pub(crate) const MEMORY_ACCESS: &str = "memory access";
 const ODD_LENGTH: &str = "a length that is no power of two";
 /// Parts of the names of the linalg ops that sum products.
 const LINEAR_MAPS: [&str; 4] = ["mat", "conv", "dot", "reduce"];
@@ -79,7 +80,7 @@ pub(crate) fn main_ops(module: &Module) -> Vec<&str> {
 fn kind(name: &str) -> &str {
     match name {
         "affine.load" | "affine.store" | "memref.load" | "memref.store" | "memref.copy"
-        | "memref.subview" => "memory access",
+        | "memref.subview" => MEMORY_ACCESS,
         "mod_arith.lift" | "mod_arith.reduce" => "reduction",
         "affine.for" | "scf.for" => "loop",
         "affine.if" | "scf.if" => "conditional",
