@@ -262,3 +262,29 @@ fn reordered_memory_is_one_finding_whatever_it_leads_to() {
     let [id] = &desk.names("out/findings")[..] else { panic!("{:?}", desk.names("out/findings")) };
     assert_eq!(desk.json(&format!("out/findings/{id}/finding.json"))["hits"], 2);
 }
+
+#[test]
+fn putting_an_element_back_does_not_make_another_finding() {
+    let desk = Desk::new();
+    desk.take("found/wrong-result-insert-rotate-ae5a45c0", "put.mlir");
+    desk.write(
+        "used.mlir",
+        "// RUN: heir-opt --insert-rotate %s
+        func.func @f(%t: tensor<2xi16>) -> i16 {
+          %ones = arith.constant dense<1> : tensor<2xi16>
+          %zero = arith.constant 0 : index
+          %one = arith.constant 1 : index
+          %squares = arith.muli %ones, %ones : tensor<2xi16>
+          %first = tensor.extract %t[%zero] : tensor<2xi16>
+          %factor = tensor.extract %squares[%one] : tensor<2xi16>
+          %doubled = arith.addi %first, %first : i16
+          %product = arith.muli %doubled, %factor : i16
+          return %product : i16
+        }",
+    );
+    let [put, used] = ["put", "used"].map(|name| {
+        desk.run(&format!("triage {name}.mlir --out {name}")).exits(0);
+        desk.names(&format!("{name}/findings"))
+    });
+    assert_eq!((put.len(), &put), (1, &used));
+}

@@ -107,7 +107,12 @@ fn arithmetic_beside_linear_map(module: &Module) -> Option<BTreeSet<String>> {
 
 /// The part of a wrong result's identity that comes from its reduced program.
 pub(crate) fn shape(module: &Module, is_laid_out: bool) -> BTreeSet<String> {
-    let ops = main_ops(module).into_iter().map(kind).map(String::from);
+    let mut ops = main_ops(module);
+    // Beside an extraction, an insertion mostly puts the element back.
+    if ops.contains(&"tensor.extract") {
+        ops.retain(|name| *name != "tensor.insert");
+    }
+    let ops = ops.into_iter().map(kind).map(String::from);
     match oddities(module) {
         // Under layouts, which sizes go wrong is a matter of the slot count.
         _ if is_laid_out => ops.collect(),
