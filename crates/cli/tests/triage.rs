@@ -288,3 +288,18 @@ fn putting_an_element_back_does_not_make_another_finding() {
     });
     assert_eq!((put.len(), &put), (1, &used));
 }
+
+#[test]
+fn a_report_asks_for_a_memory_limit_only_where_memory_runs_out() {
+    let desk = Desk::new();
+    desk.write("case.mlir", "// RUN: heir-opt --cse %s\nfunc.func @f() { return }");
+    for (out, message, warns) in
+        [("full", "LLVM ERROR: out of memory", true), ("other", "LLVM ERROR: no", false)]
+    {
+        let fault = format!("case \"$*\" in *--cse*) echo '{message}' >&2; kill -ABRT $$;; esac");
+        desk.script(out, &format!("{fault}\nexec \"$REAL\" \"$@\""));
+        desk.run(&format!("triage case.mlir --out {out}.out --heir-opt ./{out}")).exits(0);
+        let id = desk.names(&format!("{out}.out/findings")).concat();
+        assert_eq!(desk.read(&format!("{out}.out/findings/{id}/report.md")).contains("ulimit -d"), warns);
+    }
+}

@@ -114,6 +114,10 @@ pub fn report(record: &Record) -> String {
         let variables = "Yosys needs `HEIR_ABC_BINARY` and `HEIR_YOSYS_SCRIPTS_DIR`. In the wheel, they are `heir/abc_bin` and `heir/techmaps`.\n";
         sections.insert(2, variables.into());
     }
+    if ["std::bad_alloc", "out of memory"].iter().any(|sign| finding.evidence.contains(sign)) {
+        let warning = "The compiler runs out of memory here. Set a limit first, as with `ulimit -d 2097152`, or it may take all that the machine has.\n";
+        sections.insert(2, warning.into());
+    }
     if finding.ignores_preconditions {
         sections.push("The passes were drawn with no regard for what they need, so a diagnostic may be all that is missing.\n".into());
     }
