@@ -16,7 +16,7 @@ const OPTIMIZER: &str = "mlir-opt-22";
 const UPSTREAM: [&str; 9] =
     ["affine", "arith", "builtin", "func", "linalg", "math", "memref", "scf", "tensor"];
 const LOWERING: &str = "--pass-pipeline=builtin.module(convert-elementwise-to-linalg,\
-    one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops copy-before-write},\
+    one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},\
     convert-bufferization-to-memref,convert-linalg-to-loops,expand-strided-metadata,lower-affine,arith-expand,\
     convert-scf-to-cf,convert-math-to-llvm,convert-math-to-libm,convert-to-llvm,reconcile-unrealized-casts)";
 /// Without it, integers of odd widths are laid out wrongly.
