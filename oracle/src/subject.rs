@@ -2,7 +2,7 @@
 
 use crate::{Judgement, Oracle, Symptom};
 use heir_fuzz_case::{Case, Pipeline};
-use heir_fuzz_compiler::{Error, Outcome};
+use heir_fuzz_compiler::{Error, Outcome, Packable};
 use heir_fuzz_ir::{Module, ParseError};
 
 #[derive(Clone, Debug)]
@@ -21,13 +21,28 @@ impl Subject {
     pub fn parse(case: Case) -> Self {
         Self { module: heir_fuzz_ir::parse(&case.program), case }
     }
+
+    /// The program as member `index` of a pack, if it can be one. The case must have the module's own text.
+    pub fn packable(&self, index: usize) -> Option<Packable> {
+        let is_bare = |module: &&Module| module.root.properties.0.is_empty() && module.metadata.is_empty();
+        let module = self.module.as_ref().ok().filter(is_bare)?;
+        if !self.case.program.starts_with('!') {
+            return Some(Packable { aliases: String::new(), body: self.case.program.clone() });
+        }
+        let printed = module.print(&format!("p{index}_"));
+        Some(Packable { aliases: printed.aliases, body: printed.body })
+    }
 }
 
 impl Oracle {
     /// Has the compiler read a user's case, in any form; the case keeps its own text. Gives a judgement
     /// instead if the program is invalid.
     pub fn read(&self, case: Case) -> Result<Result<Subject, Judgement>, Error> {
-        let unread = |symptom: Symptom| Err(ParseError { line: 1, column: 1, message: symptom.summary() });
+        // A program that the compiler dies of can still be reduced, if it is in generic form already.
+        let unread = |symptom: Symptom| {
+            let error = |_| ParseError { line: 1, column: 1, message: symptom.summary() };
+            heir_fuzz_ir::parse(&case.program).map_err(error)
+        };
         let module =
             match self.compiler.reprint(case.program.as_bytes(), true, case.pipeline.allow_unregistered)? {
                 Outcome::Compiled(generic) => heir_fuzz_ir::parse(&generic),

@@ -1,10 +1,13 @@
 //! Compiles a batch in the fastest way that is sound for its passes.
 
-use crate::Observer;
-use heir_fuzz_case::Case;
-use heir_fuzz_compiler::{BatchOptions, Compiled, Compiler, Error, Outcome, Packable, Tracer};
-use heir_fuzz_oracle::Subject;
-use heir_fuzz_passes::Contract;
+use crate::likeness::contradict;
+use crate::{Observer, lock};
+use heir_fuzz_case::{Case, Pipeline};
+use heir_fuzz_compiler::{BatchOptions, Compiled, Compiler, Crash, Error, Outcome, Tracer};
+use heir_fuzz_oracle::{Subject, Symptom};
+use heir_fuzz_passes::{Contract, is_slow};
+use rustc_hash::FxHashSet;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -14,20 +17,40 @@ const PATIENCE: Duration = Duration::from_millis(400);
 const CHECK_EVERY: usize = 8;
 const CHECKED_PROGRAMS: usize = 8;
 
-#[derive(Default)]
-pub(crate) struct Executor {
-    packs: AtomicUsize,
-    distrusts_packs: AtomicBool,
+/// How the programs of a batch share a file, from the fastest way to the safest.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Packing {
+    /// They share the context and the pass objects.
+    Flat,
+    /// They share the context.
+    Tree,
+    Split,
 }
 
-fn canonical(text: &str) -> Option<String> {
-    heir_fuzz_ir::parse(text).ok().map(|module| module.to_string())
+#[derive(Default)]
+pub(crate) struct Executor {
+    /// Indexed by [`Packing`].
+    batches: [AtomicUsize; 3],
+    distrusted: [AtomicBool; 3],
+    /// The keys of crashes that have shown in a context of their own.
+    confirmed: Mutex<FxHashSet<String>>,
+}
+
+fn key(crash: &Crash) -> String {
+    Symptom::Crash(crash.clone()).key()
 }
 
 impl Executor {
-    /// Whether programs under these passes can be modules of one file.
-    pub fn packs(&self, pipeline: &heir_fuzz_case::Pipeline) -> bool {
-        Contract::of(pipeline).stateless && !self.distrusts_packs.load(Relaxed)
+    /// The way for programs that are all under these passes.
+    pub fn packing(&self, pipeline: &Pipeline) -> Packing {
+        let is_trusted = |packing| !self.distrusted[packing as usize].load(Relaxed);
+        if is_trusted(Packing::Flat) && Contract::of(pipeline).stateless {
+            Packing::Flat
+        } else if is_trusted(Packing::Tree) && !pipeline.passes.iter().any(|pass| is_slow(&pass.name)) {
+            Packing::Tree
+        } else {
+            Packing::Split
+        }
     }
 
     pub fn compile(
@@ -37,65 +60,65 @@ impl Executor {
         tracer: Option<&Tracer>,
         observer: &dyn Observer,
     ) -> Result<Vec<Compiled>, Error> {
-        let options = BatchOptions { patience: PATIENCE, tracer, ..BatchOptions::default() };
-        let mut outputs = if tracer.is_none() {
-            self.compile_packed(compiler, subjects)?
-        } else {
-            vec![None; subjects.len()]
-        };
-        let number = self.packs.fetch_add(1, Relaxed);
+        let is_shared = |pipeline: &&Pipeline| subjects.iter().all(|other| other.case.pipeline == **pipeline);
+        let shared = subjects.first().map(|subject| &subject.case.pipeline).filter(is_shared);
+        let packing =
+            shared.filter(|_| tracer.is_none()).map_or(Packing::Split, |passes| self.packing(passes));
+        let mut outcomes = compile_together(compiler, subjects, packing)?;
+        for outcome in &mut outcomes {
+            // These may come of what other programs left in the heap and the context.
+            outcome.take_if(|outcome| match outcome {
+                Outcome::Crashed(crash) => !lock(&self.confirmed).contains(&key(crash)),
+                other => matches!(other, Outcome::Invalid(_)),
+            });
+        }
+        let number = self.batches[packing as usize].fetch_add(1, Relaxed);
         let sample =
             if number < CHECK_EVERY || number.is_multiple_of(CHECK_EVERY) { CHECKED_PROGRAMS } else { 0 };
         // The last programs of a pack have the most state before them.
         let apart: Vec<usize> = (0..subjects.len())
-            .filter(|index| outputs[*index].is_none() || index + sample >= subjects.len())
+            .filter(|index| outcomes[*index].is_none() || index + sample >= subjects.len())
             .collect();
         let cases: Vec<Case> = apart.iter().map(|index| subjects[*index].case.clone()).collect();
+        let options = BatchOptions { patience: PATIENCE, tracer, ..BatchOptions::default() };
         let mut results: Vec<Option<Compiled>> = vec![None; subjects.len()];
         for (index, compiled) in apart.into_iter().zip(compiler.compile_batch(&cases, options)?) {
-            let agrees = |packed: String| matches!(&compiled.outcome, Outcome::Compiled(text) if canonical(text) == canonical(&packed));
-            if !outputs[index].take().is_none_or(agrees) {
-                if !self.distrusts_packs.swap(true, Relaxed) {
+            if outcomes[index].take().is_some_and(|packed| contradict(&packed, &compiled.outcome)) {
+                if !self.distrusted[packing as usize].swap(true, Relaxed) {
                     observer.notice("these passes treat a program differently beside others, so the fastest batches are off");
                 }
                 return self.compile(compiler, subjects, tracer, observer);
             }
+            if let (Outcome::Crashed(crash), Packing::Tree) = (&compiled.outcome, packing) {
+                lock(&self.confirmed).insert(key(crash));
+            }
             results[index] = Some(compiled);
         }
-        let packed = |text| Compiled { outcome: Outcome::Compiled(text), new_blocks: Vec::new() };
+        let packed = |outcome| Compiled { outcome, new_blocks: Vec::new() };
         Ok(results
             .into_iter()
-            .zip(outputs)
-            .filter_map(|(apart, output)| apart.or(output.map(packed)))
+            .zip(outcomes)
+            .filter_map(|(apart, outcome)| apart.or(outcome.map(packed)))
             .collect())
     }
+}
 
-    fn compile_packed(
-        &self,
-        compiler: &Compiler,
-        subjects: &[Subject],
-    ) -> Result<Vec<Option<String>>, Error> {
-        let shared =
-            subjects.first().map(|subject| &subject.case.pipeline).filter(|pipeline| self.packs(pipeline));
-        let packable = |(index, subject): (usize, &Subject)| {
-            let is_bare = |module: &&heir_fuzz_ir::Module| {
-                module.root.properties.0.is_empty() && module.metadata.is_empty()
-            };
-            let module = subject
-                .module
-                .as_ref()
-                .ok()
-                .filter(is_bare)
-                .filter(|_| Some(&subject.case.pipeline) == shared)?;
-            if !subject.case.program.starts_with('!') {
-                return Some(Packable { aliases: String::new(), body: subject.case.program.clone() });
-            }
-            let printed = module.print(&format!("p{index}_"));
-            Some(Packable { aliases: printed.aliases, body: printed.body })
-        };
-        match shared.zip(subjects.iter().enumerate().map(packable).collect::<Option<Vec<_>>>()) {
-            Some((pipeline, programs)) => compiler.compile_packed(pipeline, &programs, PATIENCE),
-            None => Ok(vec![None; subjects.len()]),
+/// Programs without an outcome are left for a split file.
+fn compile_together(
+    compiler: &Compiler,
+    subjects: &[Subject],
+    packing: Packing,
+) -> Result<Vec<Option<Outcome>>, Error> {
+    let programs = || subjects.iter().enumerate().map(|(index, subject)| subject.packable(index));
+    match (packing != Packing::Split).then(|| programs().collect::<Option<Vec<_>>>()).flatten() {
+        None => Ok(vec![None; subjects.len()]),
+        Some(programs) if packing == Packing::Flat => {
+            let outputs = compiler.compile_packed(&subjects[0].case.pipeline, &programs, PATIENCE)?;
+            Ok(outputs.into_iter().map(|output| output.map(Outcome::Compiled)).collect())
+        }
+        Some(programs) => {
+            let pipelines = subjects.iter().map(|subject| &subject.case.pipeline);
+            compiler.compile_tree(&Vec::from_iter(pipelines.zip(programs)), PATIENCE)
         }
     }
 }

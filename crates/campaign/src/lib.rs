@@ -8,6 +8,7 @@ mod findings;
 mod frontier;
 mod guidance;
 mod inputs;
+mod likeness;
 mod publish;
 mod regress;
 mod run;

@@ -3,7 +3,7 @@
 use crate::outcome::printed_ir;
 use crate::process::{Finished, Invocation};
 use crate::{BlockId, Compiler, Error, GENERIC, Outcome, QUIET, Tracer};
-use heir_fuzz_case::{Case, SPLIT_MARKER};
+use heir_fuzz_case::{Case, Pipeline, SPLIT_MARKER};
 use std::fmt::Write;
 use std::time::Duration;
 
@@ -47,13 +47,13 @@ pub struct Compiled {
 }
 
 /// Yosys runs once per process, and its pipeline works only as a flag.
+pub(crate) fn is_batchable(pipeline: &Pipeline) -> bool {
+    let is_yosys = |name: &str| matches!(name, "mlir-to-cggi" | "yosys-optimizer");
+    !pipeline.allow_unregistered && !pipeline.passes.iter().any(|pass| is_yosys(&pass.name))
+}
+
 fn needs_own_process(case: &Case) -> bool {
-    let uses_yosys = case
-        .pipeline
-        .passes
-        .iter()
-        .any(|pass| matches!(pass.name.as_str(), "mlir-to-cggi" | "yosys-optimizer"));
-    uses_yosys || case.pipeline.allow_unregistered || case.program.contains(SPLIT_MARKER)
+    !is_batchable(&case.pipeline) || case.program.contains(SPLIT_MARKER)
 }
 
 impl Compiler {
@@ -103,7 +103,9 @@ impl Compiler {
             ..invocation
         })?;
         let new_blocks = finished.hits.iter().map(|hit| hit.0).collect();
+        let input_verified = finished.stderr.contains(MARKER);
         let outcome = match finished.outcome(self.limits) {
+            Outcome::Crashed(crash) => Outcome::Crashed(crash.after_verifying(input_verified)),
             Outcome::Failed(log) => match log.split_once(MARKER) {
                 Some((_, log)) => Outcome::Failed(without_statistics(log)),
                 None => Outcome::Invalid(log),
@@ -113,25 +115,26 @@ impl Compiler {
         Ok(Compiled { outcome, new_blocks })
     }
 
+    /// The passes in textual form, behind the one that prints the marker.
+    pub(crate) fn marked(&self, pipeline: &Pipeline) -> Result<String, Error> {
+        pipeline
+            .passes
+            .iter()
+            .try_fold(MARKER_PASS.to_owned(), |text, pass| Ok(text + "," + &self.textual(pass)?))
+    }
+
     /// Results for the cases up to and including the first that kills the process.
     fn compile_split(&self, cases: &[Case], options: BatchOptions) -> Result<Vec<Compiled>, Error> {
         let (mut input, mut first_lines, mut line) = (String::new(), Vec::new(), 1);
         for case in cases {
             let start = input.len();
-            let mut pipeline = MARKER_PASS.to_owned();
-            for pass in &case.pipeline.passes {
-                pipeline += ",";
-                pipeline += &self.textual(pass)?.replace('"', "\\22");
-            }
             let separator = if start > 0 { SPLIT_MARKER } else { "" };
-            let settings = format!(
-                "pipeline: \"builtin.module({pipeline})\", disable_threading: true, verify_each: {}",
-                options.verify_each
-            );
+            let passes = format!("builtin.module({})", self.marked(&case.pipeline)?);
             _ = writeln!(
                 input,
-                "{separator}\n{}\n{{-# external_resources: {{ mlir_reproducer: {{ {settings} }} }} #-}}",
-                case.program
+                "{separator}\n{}\n{}",
+                case.program,
+                reproducer(&passes, options.verify_each)
             );
             first_lines.push(line);
             line += input.as_bytes()[start..].iter().filter(|&&c| c == b'\n').count();
@@ -172,6 +175,9 @@ impl Compiler {
         }
         let outcomes =
             outputs.iter().enumerate().map(|(index, output)| match death.take_if(|_| index == last) {
+                Some(Outcome::Crashed(crash)) => {
+                    Outcome::Crashed(crash.after_verifying(logs.get(last).is_some_and(|log| log.1)))
+                }
                 Some(death) => death,
                 None if !output.trim().is_empty() => Outcome::Compiled(printed_ir(output).into()),
                 None if logs[index].1 => Outcome::Failed(without_statistics(&log_of(index)[MARKER.len()..])),
@@ -185,6 +191,13 @@ impl Compiler {
         }
         results
     }
+}
+
+/// The line that tells `--run-reproducer` what to run on the text before it.
+pub(crate) fn reproducer(pipeline: &str, verify_each: bool) -> String {
+    let pipeline = pipeline.replace('"', "\\22");
+    let settings = format!("pipeline: \"{pipeline}\", disable_threading: true, verify_each: {verify_each}");
+    format!("{{-# external_resources: {{ mlir_reproducer: {{ {settings} }} }} #-}}")
 }
 
 /// For each program that was begun: where its part of stderr starts, and whether it was valid.
@@ -209,6 +222,6 @@ pub(crate) fn error_line(line: &str) -> Option<usize> {
     line.strip_prefix("<stdin>:").filter(|rest| rest.contains("error: "))?.split(':').next()?.parse().ok()
 }
 
-fn without_statistics(log: &str) -> String {
+pub(crate) fn without_statistics(log: &str) -> String {
     log.split_inclusive('\n').skip(1).skip_while(|line| line.contains(" , ")).collect()
 }

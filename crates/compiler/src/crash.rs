@@ -51,6 +51,8 @@ pub struct Crash {
     pub frames: Vec<String>,
     /// The start of the log, from the message on.
     pub log: String,
+    /// Whether the input is known to have parsed and verified. Only batches and `compile_single` can tell.
+    pub input_verified: bool,
 }
 
 impl Crash {
@@ -88,7 +90,12 @@ impl Crash {
                 .take(MAX_LOG_LINES)
                 .collect::<Vec<_>>()
                 .join("\n"),
+            input_verified: false,
         }
+    }
+
+    pub(crate) fn after_verifying(self, input_verified: bool) -> Self {
+        Self { input_verified, ..self }
     }
 
     pub fn is_stack_overflow(&self) -> bool {

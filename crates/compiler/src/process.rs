@@ -3,8 +3,10 @@
 
 use crate::batch::MARKER;
 use crate::streams::{LastMark, length, take_contents};
+use crate::vitals::{cpu_time, is_asleep, peak_memory_kib};
 use crate::{BlockId, Compiler, Error, Tracer, io_error};
 use heir_fuzz_coverage::Exit;
+use std::fs::File;
 use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
@@ -15,6 +17,10 @@ use std::time::{Duration, Instant};
 const WATCH_INTERVAL: Duration = Duration::from_millis(40);
 /// A process gets this long after SIGXCPU to print its stack. The handler can deadlock, as it allocates.
 const GRACE: Duration = Duration::from_millis(500);
+/// The crash handler prints this before it first allocates.
+const LAST_WORDS: &str = "Stack dump:";
+/// A dying process that sleeps through this many looks has deadlocked, as after a crash inside `malloc`.
+const LOOKS_AT_A_SLEEPER: u32 = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -89,7 +95,8 @@ impl Compiler {
                 // Other text on stderr is no progress: a pass can repeat one error without end.
                 let (mut marks, count) = (LastMark::default(), &breakpoints);
                 let progress = move || length(stdout) + marks.update(stderr, MARKER) + count.load(Relaxed);
-                let watch = scope.spawn(move || self.watch(pid, invocation.batch, progress, finished));
+                let watch =
+                    scope.spawn(move || self.watch(pid, stderr, invocation.batch, progress, finished));
                 let exit = match invocation.tracer {
                     Some(tracer) => tracer.follow(pid, |block| {
                         breakpoints.fetch_add(1, Relaxed);
@@ -123,11 +130,12 @@ impl Compiler {
     fn watch(
         &self,
         pid: u32,
+        stderr: &File,
         batch: Option<(usize, Duration)>,
         mut progress: impl FnMut() -> u64,
         finished: Receiver<()>,
     ) -> Watched {
-        let mut peak = 0;
+        let (mut peak, mut sleeping, mut last_words) = (0, 0, LastMark::default());
         let patience = batch.map_or(self.limits.cpu, |batch| batch.1);
         let (started, mut stalled_at) = (Instant::now(), None::<Instant>);
         let (mut written, mut progress_cpu, mut progress_time) = (0, Duration::ZERO, started);
@@ -137,11 +145,12 @@ impl Compiler {
             if let Some(now_written) = batch.map(|_| progress()).filter(|now| *now != written) {
                 (written, progress_cpu, progress_time) = (now_written, cpu, Instant::now());
             }
+            sleeping =
+                if is_asleep(pid) && last_words.update(stderr, LAST_WORDS) > 0 { sleeping + 1 } else { 0 };
+            let is_stuck = sleeping >= LOOKS_AT_A_SLEEPER || progress_time.elapsed() > 6 * patience;
             if self.is_halted() || stalled_at.is_some_and(|at| at.elapsed() > GRACE) {
                 signal_group(pid, libc::SIGKILL);
-            } else if stalled_at.is_none()
-                && (cpu.saturating_sub(progress_cpu) > patience || progress_time.elapsed() > 6 * patience)
-            {
+            } else if stalled_at.is_none() && (cpu.saturating_sub(progress_cpu) > patience || is_stuck) {
                 // Unlike SIGKILL, this lets LLVM's handler flush the output and print the stack.
                 signal_group(pid, libc::SIGXCPU);
                 stalled_at = Some(Instant::now());
@@ -149,28 +158,6 @@ impl Compiler {
         }
         Watched { has_stalled: stalled_at.is_some(), peak_memory_kib: peak }
     }
-}
-
-/// The CPU time of a process and of its children, such as the binary under a wrapper script.
-fn cpu_time(pid: u32) -> Option<Duration> {
-    let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
-    let ticks: u64 = stat
-        .rsplit_once(')')?
-        .1
-        .split_whitespace()
-        .skip(11)
-        .take(4)
-        .filter_map(|field| field.parse::<u64>().ok())
-        .sum();
-    let children = std::fs::read_to_string(format!("/proc/{pid}/task/{pid}/children")).unwrap_or_default();
-    let inherited: Duration =
-        children.split_whitespace().filter_map(|child| cpu_time(child.parse().ok()?)).sum();
-    Some(Duration::from_millis(ticks * 10) + inherited)
-}
-
-fn peak_memory_kib(pid: u32) -> Option<u64> {
-    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?.parse().ok()
 }
 
 fn signal_group(pid: u32, signal: i32) {

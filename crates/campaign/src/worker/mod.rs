@@ -4,6 +4,7 @@ mod chores;
 mod triage;
 
 use crate::backlog::Failure;
+use crate::execute::Packing;
 use crate::lock;
 use crate::run::{CRASHES_ONLY, Campaign, NOT_COMPILED};
 use anyhow::Result;
@@ -17,7 +18,8 @@ use std::time::Instant;
 use triage::Clock;
 
 const BATCH: u64 = 96;
-const PACKED_BATCH: u64 = 1000;
+const TREE_BATCH: u64 = 192;
+const FLAT_BATCH: u64 = 1000;
 /// Outputs are read back in one batch of this many, up to a limit.
 const REPARSE_EVERY: u64 = 12;
 const REPARSED_OUTPUTS: usize = 64;
@@ -85,13 +87,17 @@ impl<'a> Worker<'a> {
     /// The indices of the next cases of the stream.
     fn reserve(&self) -> Vec<u64> {
         let (campaign, options) = (self.campaign, self.campaign.options);
-        let packs = !options.coverage
-            && options.selection.passes.as_ref().is_some_and(|passes| campaign.sides[0].1.packs(passes));
+        let passes = options.selection.passes.as_ref().filter(|_| !options.coverage);
+        let size = match passes.map_or(Packing::Split, |passes| campaign.sides[0].1.packing(passes)) {
+            Packing::Flat => FLAT_BATCH,
+            Packing::Tree => TREE_BATCH,
+            Packing::Split => BATCH,
+        };
         let mut ledger = lock(&campaign.ledger);
         let left = options.cases.map_or(u64::MAX, |cases| cases - (ledger.drawn - campaign.before.drawn));
         let first = ledger.drawn;
         // Small batches at first, so that slow passes show progress at once.
-        ledger.drawn += left.min(if packs { PACKED_BATCH } else { BATCH }).min(16 << self.batches.min(8));
+        ledger.drawn += left.min(size).min(16 << self.batches.min(8));
         (first..ledger.drawn).map(|number| number * options.shard.count + options.shard.index).collect()
     }
 
