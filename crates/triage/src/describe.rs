@@ -1,22 +1,15 @@
-//! Makes a reduced case fit to be reported: readable, replayed, titled, with its diff.
+//! Makes a finding of a reduced case: its title, its diff, and a second opinion.
 
 use crate::blame::{Blame, UNKNOWN_PASS, blame};
 use crate::investigate::Minimal;
+use crate::replay::Rigor;
 use crate::shape::{main_ops, oddities};
 use crate::{FORMAT, Finding, Record, Status, Triager};
 use heir_fuzz_case::{Case, Pass};
 use heir_fuzz_compiler::{Error, Outcome};
 use heir_fuzz_ir::Module;
-use heir_fuzz_oracle::{Class, Effort, Mismatch, Native, RUNNER, Subject, Symptom, Verdict, is_upstream};
-use std::time::{Duration, Instant};
+use heir_fuzz_oracle::{Class, Mismatch, Native, RUNNER, Subject, Symptom, Verdict, is_upstream};
 
-/// Runs of plain heir-opt that must all fail. Memory errors come and go with the layout of the heap.
-const REPLAYS: usize = 5;
-/// A crash that keeps more ops than this mostly needs them to arrange the heap, so it is replayed in more rounds.
-const PLAIN_CRASH_OPS: usize = 6;
-const DOUBTFUL_ROUNDS: usize = 12;
-/// No further round starts after this long, as some crashes take seconds each.
-const DOUBTFUL_TIME: Duration = Duration::from_secs(5);
 const MAX_DIFF_LINES: usize = 120;
 const MAX_MESSAGE: usize = 90;
 /// What a program may have in it, and the passes that take that to upstream dialects.
@@ -73,61 +66,6 @@ fn title(pass: &str, symptom: &Symptom, topic: &str) -> String {
 }
 
 impl Triager {
-    fn custom_form(&self, case: &Case) -> Result<Option<String>, Error> {
-        let printed =
-            self.oracle.compiler.reprint(case.program.as_bytes(), false, case.pipeline.allow_unregistered)?;
-        Ok(if let Outcome::Compiled(text) = printed { Some(text) } else { None })
-    }
-
-    /// The case in the most readable form that shows the symptom, and the symptom as that form shows it.
-    pub(crate) fn presentable(
-        &self,
-        subject: &Subject,
-        symptom: &Symptom,
-    ) -> Result<Option<(Case, Symptom)>, Error> {
-        let custom = self.custom_form(&subject.case)?.map(|program| Case { program, ..subject.case.clone() });
-        for case in custom.into_iter().chain([subject.case.clone()]) {
-            let Ok(read) = self.oracle.read(case)? else { continue };
-            match self.showing(&read, symptom.verdict(), &symptom.key())? {
-                Some(shown) if self.replays(&read, &shown)? => return Ok(Some((read.case, shown))),
-                None if symptom.verdict() == Verdict::Hang => break,
-                _ => {}
-            }
-        }
-        Ok(None)
-    }
-
-    /// Whether the RUN line fails when a user runs it.
-    fn replays(&self, subject: &Subject, symptom: &Symptom) -> Result<bool, Error> {
-        let is_small = subject.module.as_ref().is_ok_and(|module| module.op_count() <= PLAIN_CRASH_OPS);
-        let (rounds, count) = match symptom.verdict() {
-            Verdict::Crash => (if is_small { 1 } else { DOUBTFUL_ROUNDS }, REPLAYS),
-            Verdict::Verifier => (1, 2),
-            _ => return Ok(true),
-        };
-        let started = Instant::now();
-        for _ in (0..rounds).take_while(|round| *round == 0 || started.elapsed() < DOUBTFUL_TIME) {
-            if !self.always_fails(subject, symptom, count)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    fn always_fails(&self, subject: &Subject, symptom: &Symptom, count: usize) -> Result<bool, Error> {
-        let compiler = &self.oracle.compiler;
-        let replay = |cases: &[&Case]| cases.iter().map(|case| compiler.replay(case)).collect();
-        for outcome in compiler.in_lanes(&vec![&subject.case; count], replay)? {
-            let is_failure = !matches!(outcome, Outcome::Compiled(_));
-            if !is_failure
-                || self.oracle.judge(subject, &outcome, Effort::NONE)?.verdict() != symptom.verdict()
-            {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
     fn diff(&self, subject: &Subject, symptom: &Symptom) -> Result<String, Error> {
         if !matches!(symptom.verdict(), Verdict::WrongResult | Verdict::Leftover | Verdict::Verifier) {
             return Ok(String::new());
@@ -169,7 +107,9 @@ impl Triager {
         candidate: &Subject,
         original: &Subject,
     ) -> Result<Option<Record>, Error> {
-        let Some((case, symptom)) = self.presentable(candidate, &minimal.symptom)? else { return Ok(None) };
+        let Some((case, symptom)) = self.presentable(candidate, &minimal.symptom, Rigor::Report)? else {
+            return Ok(None);
+        };
         let (compiler, module) = (&self.oracle.compiler, candidate.module.as_ref().ok());
         let mismatch = if let Symptom::Wrong(mismatch) = &symptom { Some(mismatch.clone()) } else { None };
         let readable = |source: &Case| {

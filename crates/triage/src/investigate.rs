@@ -5,12 +5,14 @@ use crate::finding::bucket_id;
 use crate::isolate::{like, of_class};
 use crate::reduce::is_spared;
 use crate::reordering::reorders_memory;
+use crate::replay::Rigor;
 use crate::shape::{MEMORY_ACCESS, shape};
 use crate::{Record, Reducer, Scope, Trigger};
 use heir_fuzz_case::Case;
 use heir_fuzz_compiler::{Error, Outcome};
 use heir_fuzz_oracle::{Class, Effort, Judgement, Mismatch, Oracle, Subject, Symptom, Verdict};
 use heir_fuzz_passes::{Need, row};
+use std::cell::RefCell;
 use std::time::Duration;
 
 /// A hang is located under this limit, and confirmed under the full one only if its bucket is new.
@@ -152,7 +154,7 @@ impl Triager {
         let minimal = self.suited_to(symptom).minimise(subject, symptom, &|_| false, on_progress)?;
         for index in 0..minimal.candidates.len() {
             let candidate = self.candidate(&minimal, index, on_progress)?;
-            if let Some((case, _)) = self.presentable(&candidate, &minimal.symptom)? {
+            if let Some((case, _)) = self.presentable(&candidate, &minimal.symptom, Rigor::Report)? {
                 return Ok(Some((case, candidate.module.map_or(0, |module| module.op_count()))));
             }
         }
@@ -222,7 +224,7 @@ impl Triager {
     }
 
     /// Candidate `index`. A memory error can grow rare, or change its stack, as the program shrinks. So a crash
-    /// that is still unreduced is reduced again, and now every step has to keep it certain.
+    /// that is still unreduced is reduced again, and now every step has to replay. The last that always does stands.
     fn candidate(
         &self,
         minimal: &Minimal,
@@ -230,17 +232,29 @@ impl Triager {
         on_progress: &dyn Fn(&Case),
     ) -> Result<Subject, Error> {
         let (subject, symptom) = (&minimal.candidates[index], &minimal.symptom);
-        let is_certain = |subject: &Subject| {
-            Ok(self.shows(subject, symptom)? && self.presentable(subject, symptom)?.is_some())
+        let replays = |subject: &Subject, rigor| {
+            Ok(self.shows(subject, symptom)? && self.presentable(subject, symptom, rigor)?.is_some())
         };
         let is_tiny = subject.module.as_ref().is_ok_and(|module| module.op_count() <= FEW_OPS);
         if symptom.verdict() != Verdict::Crash
             || index < minimal.reduced
-            || !(is_tiny || is_certain(subject)?)
+            || !(is_tiny || replays(subject, Rigor::Step)?)
         {
             return Ok(subject.clone());
         }
-        self.reducer(scope_for(subject), on_progress).reduce_with(subject, symptom, Some(&is_certain))
+        let trail = RefCell::new(Vec::new());
+        let proof = |step: &Subject| {
+            let holds = replays(step, Rigor::Step)?;
+            trail.borrow_mut().extend(holds.then(|| step.clone()));
+            Ok(holds)
+        };
+        self.reducer(scope_for(subject), on_progress).reduce_with(subject, symptom, Some(&proof))?;
+        for step in trail.take().into_iter().rev() {
+            if replays(&step, Rigor::Report)? {
+                return Ok(step);
+            }
+        }
+        Ok(subject.clone())
     }
 
     /// The bucket of a wrong result shows only once it is reduced.

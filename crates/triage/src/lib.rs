@@ -10,6 +10,7 @@ mod isolate;
 mod known;
 mod reduce;
 mod reordering;
+mod replay;
 mod shape;
 
 pub use annotations::is_annotated;

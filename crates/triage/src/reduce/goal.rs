@@ -20,6 +20,8 @@ pub(super) struct Goal<'a> {
     pub patience: Duration,
     unmet: Vec<Need>,
     is_defined: bool,
+    /// The parser and the verifier can crash on invalid variants, and with the same stack.
+    must_verify: bool,
     pub started: Instant,
 }
 
@@ -43,10 +45,12 @@ impl Reducer<'_> {
                 .as_ref()
                 .map_or(Vec::new(), |module| unmet_needs(&subject.case.pipeline, module)),
             is_defined: self.is_defined(subject),
+            must_verify: false,
             started,
         };
         let options = BatchOptions { patience: goal.patience, ..BatchOptions::default() };
         let outcome = self.oracle.compiler.compile_single(&subject.case, options)?.outcome;
+        goal.must_verify = matches!(&outcome, Outcome::Crashed(crash) if crash.input_verified);
         // A variant that takes much longer than its parent has another bug.
         goal.patience = goal.patience.min(Duration::from_millis(300) + 4 * started.elapsed());
         for effort in if verdict == Verdict::WrongResult { &EFFORTS[..] } else { &[Effort::NONE] } {
@@ -60,6 +64,7 @@ impl Reducer<'_> {
 
     pub(super) fn shows(&self, subject: &Subject, outcome: &Outcome, goal: &Goal) -> Result<bool, Error> {
         Ok(match (goal.verdict, outcome) {
+            (_, Outcome::Crashed(crash)) if goal.must_verify && !crash.input_verified => false,
             (Verdict::Crash, Outcome::Crashed(_)) if goal.proof.is_some() => true,
             (Verdict::Reparse, Outcome::Compiled(output)) => {
                 let printed =
