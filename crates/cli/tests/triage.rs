@@ -260,60 +260,6 @@ fn one_wrong_fold_is_one_finding_in_a_pipeline_too() {
 }
 
 #[test]
-fn a_wrong_fusion_counts_by_its_arithmetic_and_not_by_its_linalg_op() {
-    let desk = Desk::new();
-    for (hash, name) in [("5c883fd3", "conv-sub"), ("f5365bf4", "vecmat-sub"), ("6007a468", "matvec-div")] {
-        desk.take(&format!("found/wrong-result-linalg-fuse-linear-ops-{hash}"), &format!("heap/{name}.mlir"));
-    }
-    desk.run("triage heap --out out").exits(0);
-    assert_eq!(desk.names("out/findings").len(), 2);
-}
-
-#[test]
-fn reordered_memory_is_one_finding_whatever_it_leads_to() {
-    let desk = Desk::new();
-    let after_a_store = |next: &str| {
-        format!(
-            "// RUN: heir-opt --straight-line-vectorize %s
-            func.func @f(%x: i16, %m: memref<1xi16>) -> i16 {{
-              %a = arith.addi %x, %x : i16\naffine.store %a, %m[0] : memref<1xi16>\n{next} : memref<1xi16>
-              %b = arith.addi %x, %x : i16\nreturn %b : i16\n}}"
-        )
-    };
-    desk.write("heap/overwritten.mlir", after_a_store("affine.store %x, %m[0]"));
-    desk.write("heap/freed.mlir", after_a_store("memref.dealloc %m"));
-    desk.run("triage heap --out out").exits(0);
-    let [id] = &desk.names("out/findings")[..] else { panic!("{:?}", desk.names("out/findings")) };
-    assert_eq!(desk.json(&format!("out/findings/{id}/finding.json"))["hits"], 2);
-}
-
-#[test]
-fn putting_an_element_back_does_not_make_another_finding() {
-    let desk = Desk::new();
-    desk.take("found/wrong-result-insert-rotate-ae5a45c0", "put.mlir");
-    desk.write(
-        "used.mlir",
-        "// RUN: heir-opt --insert-rotate %s
-        func.func @f(%t: tensor<2xi16>) -> i16 {
-          %ones = arith.constant dense<1> : tensor<2xi16>
-          %zero = arith.constant 0 : index
-          %one = arith.constant 1 : index
-          %squares = arith.muli %ones, %ones : tensor<2xi16>
-          %first = tensor.extract %t[%zero] : tensor<2xi16>
-          %factor = tensor.extract %squares[%one] : tensor<2xi16>
-          %doubled = arith.addi %first, %first : i16
-          %product = arith.muli %doubled, %factor : i16
-          return %product : i16
-        }",
-    );
-    let [put, used] = ["put", "used"].map(|name| {
-        desk.run(&format!("triage {name}.mlir --out {name}")).exits(0);
-        desk.names(&format!("{name}/findings"))
-    });
-    assert_eq!((put.len(), &put), (1, &used));
-}
-
-#[test]
 fn a_report_asks_for_a_memory_limit_only_where_memory_runs_out() {
     let desk = Desk::new();
     desk.write("case.mlir", "// RUN: heir-opt --cse %s\nfunc.func @f() { return }");

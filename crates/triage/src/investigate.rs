@@ -295,7 +295,12 @@ impl Triager {
         let is_reordered = self.is_memory_reordered(stage)?;
         let parts = match &telling.module {
             _ if is_reordered => [MEMORY_ACCESS.into()].into(),
-            Ok(module) => shape(module, is_laid_out),
+            Ok(module) => {
+                let has_memory = telling.case.program.contains("memref");
+                let shown =
+                    if has_memory { self.showing(telling, symptom.verdict(), &symptom.key())? } else { None };
+                shape(module, shown.as_ref().unwrap_or(&symptom), is_laid_out)
+            }
             Err(_) => Default::default(),
         };
         let source = (candidates.first().is_some_and(|stage| is_annotated(&stage.case.program)))

@@ -1,8 +1,8 @@
 //! What a program is made of, once names and numbers are left out.
 
 use heir_fuzz_case::Pipeline;
-use heir_fuzz_ir::{Int, Module, Op, Type};
-use heir_fuzz_oracle::op_family;
+use heir_fuzz_ir::{Int, Module, Op, Type, Value};
+use heir_fuzz_oracle::{Mismatch, Symptom, op_family};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -105,9 +105,26 @@ fn arithmetic_beside_linear_map(module: &Module) -> Option<BTreeSet<String>> {
         .then(|| BTreeSet::from(["linear map".into(), kind.into()]))
 }
 
+/// Whether the wrong value cannot have come through memory: nothing is loaded, and all buffers end up right.
+fn bypasses_memory(module: &Module, mismatch: &Mismatch) -> Option<bool> {
+    let (_, results) = module.function(&mismatch.function)?.signature()?;
+    let buffers = |values: &str| {
+        Some(serde_json::from_str::<Vec<serde_json::Value>>(values).ok()?.get(results.len()..)?.to_vec())
+    };
+    let is_buffer = |value: &Value| module.ty(*value).cleartext().is_memref();
+    let reads = |op: &Op| op.operands.iter().any(is_buffer) && op.mnemonic() != "store";
+    Some(!module.root.any(&reads) && buffers(&mismatch.expected)? == buffers(&mismatch.actual)?)
+}
+
 /// The part of a wrong result's identity that comes from its reduced program.
-pub(crate) fn shape(module: &Module, is_laid_out: bool) -> BTreeSet<String> {
+pub(crate) fn shape(module: &Module, symptom: &Symptom, is_laid_out: bool) -> BTreeSet<String> {
     let mut ops = main_ops(module);
+    // Such a store only keeps a region from being dead or empty.
+    if matches!(symptom, Symptom::Wrong(mismatch) if bypasses_memory(module, mismatch) == Some(true))
+        && ops.iter().any(|name| kind(name) != MEMORY_ACCESS)
+    {
+        ops.retain(|name| kind(name) != MEMORY_ACCESS);
+    }
     // Beside an extraction, an insertion mostly puts the element back.
     if ops.contains(&"tensor.extract") {
         ops.retain(|name| *name != "tensor.insert");

@@ -6,6 +6,9 @@ use super::structure::{edited, with_op};
 use heir_fuzz_ir::{AffineMap, Attr, Block, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
+/// A longer list of operands would be larger than the op that it replaces.
+const MOST_ELEMENTS: usize = 16;
+
 /// Gives the values for the arguments of a block, and adds any ops that make them.
 type Inputs<'a> = &'a dyn Fn(&mut Module, &mut Vec<Op>) -> Option<Vec<Value>>;
 
@@ -52,6 +55,7 @@ pub(super) fn variants(module: &Module, position: usize) -> Vec<Module> {
             // The callee has to go too, or the program would have grown.
             all.extend(variant.iter().flat_map(super::structure::without_functions).map(Some));
         }
+        "tensor.generate" => all.push(edited(module, |copy| filled_with_first_element(copy, position))),
         "secret.generic" => {
             all.extend(each_result(without_result));
             all.extend(
@@ -82,6 +86,19 @@ fn inline_block(
     module.edit_at(position, |block, index| drop(block.ops.splice(index..=index, ops)))?;
     results.into_iter().zip(yielded).for_each(|(old, new)| module.root.replace_uses(old, new));
     Some(())
+}
+
+/// The body runs once, outside, and all elements get that value.
+fn filled_with_first_element(module: &mut Module, position: usize) -> Option<()> {
+    let op = module.ops()[position].clone();
+    let count = module.ty(*op.results.first()?).shape()?.iter().try_fold(1usize, |count, size| {
+        count.checked_mul(usize::try_from(*size).ok()?).filter(|count| *count <= MOST_ELEMENTS)
+    })?;
+    let (mut body, zero) = (op.block(0)?.clone(), simple_constant(module, &Type::index(), 0)?);
+    let mut filled = Op::new("tensor.from_elements", vec![*body.ops.pop()?.operands.first()?; count]);
+    filled.results.clone_from(&op.results);
+    body.ops.extend([filled, Op::new("tensor.yield", op.results)]);
+    inline_block(module, position, &body, vec![zero.results[0]; body.args.len()], vec![zero])
 }
 
 /// The same program in the clear.

@@ -21,11 +21,17 @@ pub(super) fn variants(module: &Module) -> Vec<Module> {
     let sizes: BTreeSet<i64> =
         parts.iter().filter_map(Type::shape).flatten().copied().chain(degrees).collect();
     for &old in sizes.iter().filter(|size| **size > 1) {
-        let smaller = BTreeSet::from([1, 2, 3, 4, old / 2]);
-        let wanted = |new: &i64| *new < old || (*new == 4 && old == 3);
-        all.extend(
-            smaller.into_iter().filter(wanted).map(|new| retyped(module, &|ty| resized(ty, old, new))),
-        );
+        let smaller = BTreeSet::from([1, 2, 3, 4, old / 2]).into_iter().filter(|new| *new < old);
+        all.extend(smaller.map(|new| retyped(module, &|ty| resized(ty, old, new))));
+    }
+    // Indices and offsets can keep an odd size from shrinking, but not from growing to a plain one.
+    let odd = Vec::from_iter(sizes.into_iter().filter(|size| *size > 0 && size.count_ones() > 1));
+    let rounded = |module: &Module, old: i64| {
+        retyped(module, &|ty| resized(ty, old, old.unsigned_abs().next_power_of_two().try_into().ok()?))
+    };
+    all.extend(odd.iter().map(|old| rounded(module, *old)));
+    if odd.len() > 1 {
+        all.push(odd.iter().fold(module.clone(), |module, old| rounded(&module, *old)));
     }
     all.push(retyped(module, &|ty| ty.is_tensor().then(|| ty.element().clone())));
     all.push(retyped(module, &|ty| {
@@ -152,8 +158,21 @@ fn root_for(ty: &Type, inverted: bool) -> Option<Attr> {
     Some(Attr::Root(value.into(), Attr::int(order, &Type::int(32)).into()))
 }
 
+/// Slices and reshapes repeat a shape in an attribute.
+fn retype_sizes(op: &mut Op, change: Change) {
+    for name in ["static_sizes", "static_output_shape"] {
+        if let Some(Attr::Ints(_, sizes)) = op.properties.get_mut(name)
+            && let Some(changed) = change(&Type::tensor(sizes, &Type::index()))
+            && let Some(shape) = changed.shape().filter(|shape| shape.len() == sizes.len())
+        {
+            *sizes = shape.to_vec();
+        }
+    }
+}
+
 fn retype_op(op: &mut Op, before: &Module, types: &[Type], change: Change) {
     op.properties.0.iter_mut().for_each(|entry| retype_attr(&mut entry.1, change));
+    retype_sizes(op, change);
     let result = op.results.first().map(|value| (before.ty(*value), &types[value.index()]));
     if let Some((_, new)) = result.filter(|(old, new)| old != new && op.attr("root").is_some()) {
         root_for(new.element(), op.mnemonic() == "intt")

@@ -1,0 +1,141 @@
+//! Cases of one bug become one finding, whatever else they have in them.
+
+mod common;
+use common::Desk;
+
+/// The ids that the functions get under one pass.
+fn ids(pass: &str, functions: &[&str]) -> Vec<String> {
+    let id = |function: &&str| {
+        let desk = Desk::new();
+        desk.write("case.mlir", format!("// RUN: heir-opt --{pass} %s\n{function}"));
+        desk.run("triage case.mlir --out out").exits(0);
+        let [id] = &desk.names("out/findings")[..] else { panic!("no single finding for {function}") };
+        id.clone()
+    };
+    functions.iter().map(id).collect()
+}
+
+#[test]
+fn an_odd_length_counts_only_where_the_bug_needs_it() {
+    let moved = |length: usize, place: usize| {
+        format!(
+            "func.func @f(%t: tensor<{length}xindex>) -> tensor<{length}xindex> {{
+              %zero = arith.constant 0 : index
+              %place = arith.constant {place} : index
+              %first = tensor.extract %t[%zero] : tensor<{length}xindex>
+              %sum = arith.addi %first, %first : index
+              %r = tensor.insert %sum into %t[%place] : tensor<{length}xindex>
+              return %r : tensor<{length}xindex>
+            }}"
+        )
+    };
+    let ids = ids("insert-rotate", &[&moved(2, 1), &moved(7, 5)]);
+    assert_eq!(ids[0], ids[1]);
+}
+
+#[test]
+fn slices_are_resized_with_their_tensors() {
+    let overlapping = |length: usize| {
+        format!(
+            "func.func @f(%t: tensor<1x{length}xi16>) -> tensor<2x4xi16> {{
+              %e = tensor.empty() : tensor<2x{length}xi16>
+              %i = tensor.insert_slice %t into %e[0, 0] [1, {length}] [1, 1]
+                : tensor<1x{length}xi16> into tensor<2x{length}xi16>
+              %r = tensor.extract_slice %i[0, 1] [2, 4] [1, 1] : tensor<2x{length}xi16> to tensor<2x4xi16>
+              return %r : tensor<2x4xi16>
+            }}"
+        )
+    };
+    let ids = ids("forward-insert-slice-to-extract-slice", &[&overlapping(5), &overlapping(8)]);
+    assert_eq!(ids[0], ids[1]);
+}
+
+#[test]
+fn a_store_beside_the_wrong_value_does_not_count() {
+    let shifting = |body: &str| {
+        format!(
+            "func.func @f(%a: i16, %b: i16, %m: memref<2x2xi16>) -> i16 {{
+              %zero = arith.constant 0 : i16
+              %r:2 = affine.for %i = 0 to 2 iter_args(%x = %a, %y = %b) -> (i16, i16) {{
+                {body}
+                affine.yield %y, %a : i16, i16
+              }}
+              return %r#0 : i16
+            }}"
+        )
+    };
+    let bodies = ["affine.store %zero, %m[-%i mod 2, 0] : memref<2x2xi16>", "%idle = arith.constant 0 : i16"];
+    let [stored, idle] = bodies.map(shifting);
+    let ids = ids("unroll-and-forward", &[&stored, &idle]);
+    assert_eq!(ids[0], ids[1]);
+}
+
+#[test]
+fn a_generated_tensor_around_the_bug_does_not_count() {
+    let ring = "!p = !polynomial.polynomial<ring =
+        <coefficientType = !mod_arith.int<7 : i32>, polynomialModulus = <1 + x**1>>>";
+    let sum = "%c = polynomial.constant int<4294967296> : !p\n%s = polynomial.add %c, %c : !p";
+    let bare = format!("{ring}\nfunc.func @f() -> !p {{\n{sum}\nreturn %s : !p\n}}");
+    let wrapped = format!(
+        "{ring}\nfunc.func @f() -> tensor<2x!p> {{
+          %t = tensor.generate {{\n^bb0(%i: index):\n{sum}\ntensor.yield %s : !p\n}} : tensor<2x!p>
+          return %t : tensor<2x!p>
+        }}"
+    );
+    let ids = ids("canonicalize", &[&bare, &wrapped]);
+    assert_eq!(ids[0], ids[1]);
+}
+
+#[test]
+fn a_wrong_fusion_counts_by_its_arithmetic_and_not_by_its_linalg_op() {
+    let desk = Desk::new();
+    for (hash, name) in [("5c883fd3", "conv-sub"), ("f5365bf4", "vecmat-sub"), ("6007a468", "matvec-div")] {
+        desk.take(&format!("found/wrong-result-linalg-fuse-linear-ops-{hash}"), &format!("heap/{name}.mlir"));
+    }
+    desk.run("triage heap --out out").exits(0);
+    assert_eq!(desk.names("out/findings").len(), 2);
+}
+
+#[test]
+fn reordered_memory_is_one_finding_whatever_it_leads_to() {
+    let desk = Desk::new();
+    let after_a_store = |next: &str| {
+        format!(
+            "// RUN: heir-opt --straight-line-vectorize %s
+            func.func @f(%x: i16, %m: memref<1xi16>) -> i16 {{
+              %a = arith.addi %x, %x : i16\naffine.store %a, %m[0] : memref<1xi16>\n{next} : memref<1xi16>
+              %b = arith.addi %x, %x : i16\nreturn %b : i16\n}}"
+        )
+    };
+    desk.write("heap/overwritten.mlir", after_a_store("affine.store %x, %m[0]"));
+    desk.write("heap/freed.mlir", after_a_store("memref.dealloc %m"));
+    desk.run("triage heap --out out").exits(0);
+    let [id] = &desk.names("out/findings")[..] else { panic!("{:?}", desk.names("out/findings")) };
+    assert_eq!(desk.json(&format!("out/findings/{id}/finding.json"))["hits"], 2);
+}
+
+#[test]
+fn putting_an_element_back_does_not_make_another_finding() {
+    let desk = Desk::new();
+    desk.take("found/wrong-result-insert-rotate-ae5a45c0", "put.mlir");
+    desk.write(
+        "used.mlir",
+        "// RUN: heir-opt --insert-rotate %s
+        func.func @f(%t: tensor<2xi16>) -> i16 {
+          %ones = arith.constant dense<1> : tensor<2xi16>
+          %zero = arith.constant 0 : index
+          %one = arith.constant 1 : index
+          %squares = arith.muli %ones, %ones : tensor<2xi16>
+          %first = tensor.extract %t[%zero] : tensor<2xi16>
+          %factor = tensor.extract %squares[%one] : tensor<2xi16>
+          %doubled = arith.addi %first, %first : i16
+          %product = arith.muli %doubled, %factor : i16
+          return %product : i16
+        }",
+    );
+    let [put, used] = ["put", "used"].map(|name| {
+        desk.run(&format!("triage {name}.mlir --out {name}")).exits(0);
+        desk.names(&format!("{name}/findings"))
+    });
+    assert_eq!((put.len(), &put), (1, &used));
+}
