@@ -13,6 +13,7 @@ use heir_fuzz_passes::Contract;
 /// The output diverges if it takes this many times the source's steps, and [`DIVERGENCE_FLOOR`] more.
 const DIVERGENCE_FACTOR: u64 = 500;
 const DIVERGENCE_FLOOR: u64 = 2_000_000;
+const UNINITIALISED: [&str; 4] = ["tensor.empty", "memref.alloc", "memref.alloca", "ub.poison"];
 const FEW_VECTORS: usize = 6;
 const JITTER_RUNS: u64 = 8;
 /// A float may be this many times further off than the furthest jittered run.
@@ -59,6 +60,7 @@ struct Observed {
     /// The results, then the memref arguments.
     values: Vec<Typed>,
     float_peak: f64,
+    computed_on_poison: bool,
 }
 
 /// One function of one module, ready to be called.
@@ -85,7 +87,11 @@ impl Side<'_> {
             .iter()
             .filter_map(|&index| Some((arguments.get(index)?.clone(), self.entry.inputs[index].clone())));
         let values = results?.into_iter().zip(self.entry.results.iter().cloned()).chain(buffers).collect();
-        Ok(Observed { values, float_peak: machine.float_peak() })
+        Ok(Observed {
+            values,
+            float_peak: machine.float_peak(),
+            computed_on_poison: machine.computed_on_poison(),
+        })
     }
 }
 
@@ -330,6 +336,12 @@ impl ValueOracle<'_> {
         let arguments = self.target_arguments(source, target, forms.0, vector)?;
         let found = match target.observe(arguments, &Self::watched(source), rules, spent) {
             Ok(observed) => observed.values,
+            // Arithmetic may be lowered to code that branches on its operands.
+            Err(Stop::Undefined { op, .. })
+                if expected.computed_on_poison && UNINITIALISED.contains(&op.as_str()) =>
+            {
+                return undefined("it computes on uninitialised values");
+            }
             Err(Stop::Undefined { op, why }) => {
                 return mismatch(Class::Poison, Some(&op), format!("undefined ({op}: {why})"));
             }

@@ -111,6 +111,21 @@ fn a_refusal_is_no_finding_and_a_skip_is_never_ok() {
 }
 
 #[test]
+fn a_lowering_may_branch_on_uninitialised_values_that_the_source_computes_on() {
+    let case = "// RUN: heir-opt --polynomial-to-mod-arith %s
+        !p = !polynomial.polynomial<ring =
+          <coefficientType = !mod_arith.int<7 : i32>, polynomialModulus = <1 + x**2>>>
+        func.func @f(%a: !p) -> (!p, !p) {
+          %zero = arith.constant 0 : index
+          %empty = tensor.empty() : tensor<1x!p>
+          %any = tensor.extract %empty[%zero] : tensor<1x!p>
+          %square = polynomial.mul %any, %any : !p
+          return %a, %square : !p, !p
+        }";
+    assert_eq!(verdicts(case), ["undefined"]);
+}
+
+#[test]
 fn the_order_of_a_matrix_that_becomes_scalars_is_not_assumed() {
     let extract = "func.func @f(%m: tensor<2x2xi8>) -> i8 {
         %zero = arith.constant 0 : index

@@ -57,6 +57,7 @@ pub struct Machine<'p> {
     /// Unset where the domain limits integers, as only the rules look at it.
     uses_words: bool,
     pub(crate) float_peak: f64,
+    computed_on_poison: bool,
 }
 
 impl<'p> Machine<'p> {
@@ -79,6 +80,7 @@ impl<'p> Machine<'p> {
             checkpoint,
             uses_words,
             float_peak: 0.0,
+            computed_on_poison: false,
         }
     }
 
@@ -89,6 +91,17 @@ impl<'p> Machine<'p> {
     /// The largest finite magnitude of any float that was computed.
     pub fn float_peak(&self) -> f64 {
         self.float_peak
+    }
+
+    /// Whether arithmetic was done on poison, and not just moving of it.
+    pub fn computed_on_poison(&self) -> bool {
+        self.computed_on_poison
+    }
+
+    /// The result of arithmetic on this poison.
+    pub(crate) fn spread(&mut self, poison: &Datum) -> Datum {
+        self.computed_on_poison = true;
+        poison.clone()
     }
 
     pub(crate) fn is_source(&self) -> bool {
@@ -268,7 +281,7 @@ impl<'p> Machine<'p> {
             .find_map(|operand| if let Datum::Tensor(tensor) = operand { Some(tensor) } else { None })
         else {
             return match operands.iter().find(|operand| matches!(operand, Datum::Poison(_))) {
-                Some(poison) => Ok(poison.clone()),
+                Some(poison) => Ok(self.spread(poison)),
                 None => rule(self, operands),
             };
         };

@@ -105,7 +105,7 @@ fn by_limb(
     op: impl Fn(&PolyRing, usize, &[Vec<Int>]) -> Run<Vec<Int>>,
 ) -> Run<Datum> {
     if let Some(poison) = x.iter().find_map(Datum::poison) {
-        return Ok(poison.clone());
+        return Ok(machine.spread(poison));
     }
     let ty = step.output()?;
     let rings = step.prepared(|| rings(ty))?;
