@@ -139,3 +139,48 @@ fn putting_an_element_back_does_not_make_another_finding() {
     });
     assert_eq!((put.len(), &put), (1, &used));
 }
+
+#[test]
+fn a_misread_constant_is_one_finding_whatever_reads_it_and_whatever_follows() {
+    let using = |result: &str, ops: &str| {
+        format!(
+            "!z = !mod_arith.int<7 : i32>
+            #ring = #polynomial.ring<coefficientType = !z, polynomialModulus = <1 + x**1>>
+            !p = !polynomial.polynomial<ring = #ring>
+            !e = !polynomial.polynomial<ring = #ring, form = eval>
+            func.func @f() -> {result} {{
+              %c = polynomial.constant int<4294967296> : !p\n{ops}\nreturn %r : {result}
+            }}"
+        )
+    };
+    let sum = using("!p", "%r = polynomial.add %c, %c : !p");
+    let transform = using(
+        "!e",
+        "%r = polynomial.ntt %c <root = <value = #mod_arith.value<6 : !z> : !z, degree = 2 : i32>> : !p",
+    );
+    let undefined = using(
+        "!z",
+        "%s = polynomial.add %c, %c : !p\n%d, %r = polynomial.leading_term %s : !p -> (index, !z)",
+    );
+    let ids = ids("canonicalize", &[&sum, &transform, &undefined]);
+    assert_eq!([&ids[0], &ids[0]], [&ids[1], &ids[2]]);
+}
+
+#[test]
+fn an_endless_loop_counts_as_the_wrong_value_that_drives_it() {
+    let after_a_stale_load = |rest: &str| {
+        format!(
+            "func.func @f(%a: i16, %m: memref<1xi16>, %i: index) -> i16 {{
+              %zero = arith.constant 0 : i16
+              memref.store %a, %m[%i] : memref<1xi16>
+              affine.store %zero, %m[0] : memref<1xi16>
+              %r = memref.load %m[%i] : memref<1xi16>\n{rest} : i16
+            }}"
+        )
+    };
+    let spin = "%go = arith.cmpi ne, %r, %zero : i16
+        %w = scf.while (%x = %a) : (i16) -> i16 { scf.condition(%go) %a : i16 } do {
+        ^bb0(%y: i16):\nscf.yield %a : i16\n}\nreturn %w";
+    let ids = ids("forward-store-to-load", &[&after_a_stale_load("return %r"), &after_a_stale_load(spin)]);
+    assert_eq!(ids[0], ids[1]);
+}

@@ -2,7 +2,7 @@
 
 use crate::annotations::is_annotated;
 use crate::finding::bucket_id;
-use crate::isolate::{like, of_class};
+use crate::isolate::like;
 use crate::reduce::is_spared;
 use crate::reordering::reorders_memory;
 use crate::replay::Rigor;
@@ -59,17 +59,6 @@ pub(crate) struct Minimal {
     /// The reduced program that the passes made the first candidate from, where that is the easier to read.
     pub source: Option<Case>,
     pub trigger: Option<Trigger>,
-}
-
-/// An op of the source that turns undefined was mostly handed a wrong value, and that is the bug.
-fn wrong_value_behind<'a>(
-    small: &Subject,
-    symptom: &Symptom,
-    judgement: &'a Judgement,
-) -> Option<&'a Symptom> {
-    let Symptom::Wrong(Mismatch { op: Some(name), .. }) = symptom else { return None };
-    let is_in_source = small.module.as_ref().is_ok_and(|module| module.root.any(&|op| op.name == name));
-    of_class(judgement, Class::Differs).filter(|_| is_in_source)
 }
 
 fn scope_for(subject: &Subject) -> Scope {
@@ -273,8 +262,9 @@ impl Triager {
             .as_ref()
             .ok()
             .map(|module| Trigger::of(&symptom.key(), &small.case.pipeline, module));
-        if let Some(cause) = wrong_value_behind(&small, symptom, &judgement) {
-            return Ok(Minimal { trigger, ..self.minimise_wrong_result(&small, cause, on_progress)? });
+        let reducer = self.reducer(scope_for(&small), on_progress);
+        if let Some((near, cause)) = reducer.wrong_value_behind(&small, symptom)? {
+            return Ok(Minimal { trigger, ..self.minimise_wrong_result(&near, &cause, on_progress)? });
         }
         let (pass, isolated) = self.locate(&small, symptom)?;
         let (symptom, mut candidates) = match isolated {

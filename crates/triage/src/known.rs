@@ -76,7 +76,11 @@ impl Known {
         if self.is_stored_as(&finding.id) {
             return Ok(true);
         }
-        let is_alike = |symptom: &Symptom| symptom.portable_key() == finding.symptom;
+        // Triage can lead from one class of wrong result to another.
+        let is_alike = |symptom: &Symptom| match symptom {
+            Symptom::Wrong(_) => finding.verdict == Verdict::WrongResult,
+            other => other.portable_key() == finding.symptom,
+        };
         let is_same = |bucket: &Minimal| {
             bucket.id == finding.id
                 || (bucket.pass == finding.pass

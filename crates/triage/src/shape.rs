@@ -1,13 +1,15 @@
 //! What a program is made of, once names and numbers are left out.
 
 use heir_fuzz_case::Pipeline;
-use heir_fuzz_ir::{Int, Module, Op, Type, Value};
+use heir_fuzz_ir::{Attr, Int, Module, Number, Op, Type, Value};
 use heir_fuzz_oracle::{Mismatch, Symptom, op_family};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 pub(crate) const MEMORY_ACCESS: &str = "memory access";
 const ODD_LENGTH: &str = "a length that is no power of two";
+const UNREDUCED: &str = "a coefficient past its modulus";
+const RNS: &str = "RNS";
 /// Parts of the names of the linalg ops that sum products.
 const LINEAR_MAPS: [&str; 4] = ["mat", "conv", "dot", "reduce"];
 
@@ -34,7 +36,7 @@ fn counts(op: &Op) -> bool {
     !op.is_terminator() && !op.is_function() && op.name != "builtin.module"
 }
 
-/// The ways in which the types of a program are unusual. The reducer removes those that do not matter.
+/// The ways in which the types and constants of a program are unusual. The reducer removes those that do not matter.
 pub(crate) fn oddities(module: &Module) -> BTreeSet<&'static str> {
     let mut found = BTreeSet::new();
     for ty in module.used_types().into_iter().flat_map(Type::parts) {
@@ -42,7 +44,7 @@ pub(crate) fn oddities(module: &Module) -> BTreeSet<&'static str> {
         let is_odd = |size: &i64| *size > 0 && size.count_ones() > 1;
         let tests = [
             ("storage past 64 bits", ty.width() > Some(64)),
-            ("RNS", ty.is_rns()),
+            (RNS, ty.is_rns()),
             ("evaluation form", ty.is_eval_form()),
             (
                 "plain coefficients",
@@ -57,7 +59,15 @@ pub(crate) fn oddities(module: &Module) -> BTreeSet<&'static str> {
         ];
         found.extend(tests.iter().filter(|test| test.1).map(|test| test.0));
     }
+    found.extend(module.root.any(&has_unreduced_literal).then_some(UNREDUCED));
     found
+}
+
+fn has_unreduced_literal(op: &Op) -> bool {
+    let Some(Attr::Polynomial(literal)) = op.properties.get("value") else { return false };
+    let limbs = literal.ty.ring().map_or(&[][..], |ring| ring.coefficient.limbs());
+    let is_past = |value: &Int| limbs.iter().filter_map(Type::modulus).any(|q| value >= q || -value >= *q);
+    literal.terms.iter().any(|term| matches!(&term.1, Number::Int(value) if is_past(value)))
 }
 
 /// The ops that a program is about: without plumbing, unless there is nothing else.
@@ -135,6 +145,12 @@ pub(crate) fn shape(module: &Module, symptom: &Symptom, is_laid_out: bool) -> BT
         _ if is_laid_out => ops.collect(),
         // A pass that takes lengths for powers of two does so whichever ops lead it there.
         oddities if oddities.contains(ODD_LENGTH) => oddities.into_iter().map(String::from).collect(),
+        // Such a constant is misread whichever op reads it, but RNS has readers of its own.
+        oddities if oddities.contains(UNREDUCED) => [UNREDUCED, RNS]
+            .into_iter()
+            .filter(|oddity| oddities.contains(oddity))
+            .map(String::from)
+            .collect(),
         oddities => {
             let ops = arithmetic_beside_linear_map(module).unwrap_or_else(|| ops.collect());
             ops.into_iter().chain(oddities.into_iter().map(String::from)).collect()

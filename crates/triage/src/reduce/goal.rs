@@ -16,7 +16,7 @@ pub(super) struct Goal<'a> {
     proof: Option<Proof<'a>>,
     key: String,
     pub verdict: Verdict,
-    effort: Effort,
+    pub effort: Effort,
     pub patience: Duration,
     unmet: Vec<Need>,
     is_defined: bool,

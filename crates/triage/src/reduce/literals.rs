@@ -61,6 +61,16 @@ fn simpler_numbers(number: &Number) -> Vec<Number> {
     simpler
 }
 
+/// The same polynomial with each coefficient below the first modulus.
+fn reduced_terms(literal: &Polynomial) -> Option<Vec<(usize, Number)>> {
+    let q = literal.ty.ring()?.coefficient.limbs().first()?.modulus().filter(|q| **q > Int::ZERO)?;
+    let reduced = |(power, number): &(usize, Number)| match number {
+        Number::Int(value) => Some((*power, Number::Int(value % q))),
+        Number::Float(_) => None,
+    };
+    literal.terms.iter().map(reduced).collect()
+}
+
 fn simpler_attrs(attr: &Attr) -> Vec<Attr> {
     match attr {
         Attr::Number(number, ty) => simpler_numbers(number)
@@ -73,7 +83,7 @@ fn simpler_attrs(attr: &Attr) -> Vec<Attr> {
             [splat(0), splat(1), counting.collect()].map(|elements| Attr::dense(&dense.ty, elements)).into()
         }
         Attr::Polynomial(literal) => {
-            let mut all = Vec::new();
+            let mut all = Vec::from_iter(reduced_terms(literal));
             for (index, (power, number)) in literal.terms.iter().enumerate().rev().take(8) {
                 let is_dense = literal.kind == PolynomialKind::Chebyshev;
                 let replacing = |terms: &[(usize, Number)]| {

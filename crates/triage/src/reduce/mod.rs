@@ -1,5 +1,6 @@
 //! Shrinks a case on the IR. Each round makes one-step variants, and takes the smallest that keeps the bug.
 
+mod cause;
 mod goal;
 mod literals;
 mod ports;

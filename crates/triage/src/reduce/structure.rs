@@ -162,7 +162,7 @@ fn set_results(function: &mut Op, results: Vec<Value>) -> Option<()> {
 }
 
 /// The function ends after this op and returns its results; a generic around the op ends there too.
-fn returning(module: &Module, position: usize, function: usize) -> Option<Module> {
+pub(super) fn returning(module: &Module, position: usize, function: usize) -> Option<Module> {
     let results = module.ops()[position].results.clone();
     let defines = |op: &Op| op.results == results;
     edited(module, |copy| {
