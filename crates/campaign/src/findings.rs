@@ -6,10 +6,10 @@ use heir_fuzz_case::LitFile;
 use heir_fuzz_oracle::Verdict;
 use heir_fuzz_report::report;
 use heir_fuzz_store::{Folder, mlir_files};
-use heir_fuzz_triage::{Finding, Known, Record, Status, Triager};
+use heir_fuzz_triage::{Finding, Known, Record, Status, Triager, pass_family};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 /// The cases in a corpus or an earlier campaign.
 pub fn known_bugs(path: &Path) -> Result<Vec<Known>> {
@@ -41,6 +41,8 @@ struct Index {
     findings: BTreeMap<String, Finding>,
     /// The stored id for the id that the current compiler gives.
     aliases: BTreeMap<String, String>,
+    /// The wrong results that were taken up, each with its pass. An older heir-fuzz may have given them other ids.
+    inherited: Vec<(String, Arc<Known>)>,
     /// Ids that this run added or saw come back, and that are not known.
     fresh: BTreeSet<String>,
 }
@@ -77,14 +79,39 @@ impl<'a> Findings<'a> {
         let ids =
             self.folder.finding_ids()?.into_iter().filter(|id| !lock(&self.index).findings.contains_key(id));
         let records: Vec<Record> = ids.map(|id| self.folder.record(&id)).collect::<Result<_, _>>()?;
-        lock(&self.index)
-            .findings
-            .extend(records.iter().map(|record| (record.finding.id.clone(), record.finding.clone())));
+        let mut index = lock(&self.index);
+        for Record { finding, repro, .. } in &records {
+            index.findings.insert(finding.id.clone(), finding.clone());
+            let case = LitFile::new(repro).first_case().filter(|_| finding.verdict == Verdict::WrongResult);
+            let known = case.map(|case| Arc::new(Known::new(finding.id.clone(), None, case)));
+            index.inherited.extend(known.map(|known| (finding.pass.clone(), known)));
+        }
         Ok(records)
+    }
+
+    /// Makes the id of a new wrong result an alias, if that is stored under another id.
+    fn match_inherited(&self, triager: &Triager, finding: &Finding) -> Result<()> {
+        let inherited = lock(&self.index).inherited.clone();
+        for (_, stored) in
+            inherited.iter().filter(|(pass, _)| pass_family(pass) == pass_family(&finding.pass))
+        {
+            if stored.bucket_ids(triager, Verdict::WrongResult)?.contains(&finding.id) {
+                // One that was fixed, and shows again, is news under either id.
+                if self.resolve(&stored.name).is_some() {
+                    lock(&self.index).aliases.insert(finding.id.clone(), stored.name.clone());
+                    break;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Stores a finding, unless it is there already.
     pub fn add(&self, triager: &Triager, mut record: Record) -> Result<()> {
+        let is_stored = lock(&self.index).findings.contains_key(&record.finding.id);
+        if record.finding.verdict == Verdict::WrongResult && !is_stored {
+            self.match_inherited(triager, &record.finding)?;
+        }
         if self.resolve(&record.finding.id).is_some() {
             return Ok(());
         }

@@ -72,7 +72,7 @@ fn triage_case(
                 let id = record.finding.id.clone();
                 findings.add(triager, *record).map(|()| id)?
             }
-            Triaged::Repeat { id, .. } => findings.resolve(&id).map_or(id, |stored| stored.id),
+            Triaged::Repeat { id, .. } => id,
             Triaged::NotShown | Triaged::Flaky { .. } => {
                 let name = folder.shelve(Shelf::Flaky, &subject.case.to_string())?;
                 say(&format!(
@@ -83,6 +83,7 @@ fn triage_case(
                 continue;
             }
         };
+        let id = findings.resolve(&id).map_or(id, |stored| stored.id);
         say(&id);
         *ledger.hits.entry(id).or_default() += 1;
     }

@@ -184,3 +184,18 @@ fn an_endless_loop_counts_as_the_wrong_value_that_drives_it() {
     let ids = ids("forward-store-to-load", &[&after_a_stale_load("return %r"), &after_a_stale_load(spin)]);
     assert_eq!(ids[0], ids[1]);
 }
+
+#[test]
+fn a_wrong_result_keeps_the_id_that_it_was_stored_under() {
+    let (desk, id, old) =
+        (Desk::new(), "wrong-result-canonicalize-55e9c525", "wrong-result-canonicalize-00000000");
+    desk.take(&format!("found/{id}"), "case.mlir");
+    desk.run("triage case.mlir --out out").exits(0);
+    let [from, to] = [id, old].map(|name| desk.path(&format!("out/findings/{name}")));
+    std::fs::rename(from, to).unwrap();
+    let stored = format!("out/findings/{old}/finding.json");
+    desk.write(&stored, desk.read(&stored).replace(id, old));
+    desk.write("again.mlir", desk.read("case.mlir").replace("i16", "i32"));
+    assert!(desk.run("triage again.mlir --out out").exits(0).stderr.contains(&format!("again.mlir: {old}")));
+    assert_eq!(desk.names("out/findings"), [old]);
+}
