@@ -16,8 +16,16 @@ const VERIFIER_PHRASES: [&str; 9] = [
     "along control flow edge",
     "must match function",
 ];
+/// Only a conversion says this, when it gives up.
+const REFUSAL_PHRASE: &str = "failed to legalize operation";
 
 impl Oracle {
+    /// Has this message put to the test again. One program that fails in another way from run to run can pass a
+    /// refusal off as the verifier's, and all that share the message would follow it.
+    pub fn doubt_verifier_message(&self, message: &str) {
+        self.verifier_messages.lock().unwrap_or_else(PoisonError::into_inner).remove(&normalize(message));
+    }
+
     pub(crate) fn judge_failure(&self, subject: &Subject, diagnostics: &str) -> Result<Judgement, Error> {
         if let Some(what) = leftover::reported_in(diagnostics) {
             return Ok(leftover::judgement(subject, what));
@@ -33,6 +41,9 @@ impl Oracle {
     fn is_from_verifier(&self, subject: &Subject, message: &str) -> Result<bool, Error> {
         if VERIFIER_PHRASES.iter().any(|phrase| message.contains(phrase)) {
             return Ok(true);
+        }
+        if message.contains(REFUSAL_PHRASE) {
+            return Ok(false);
         }
         let memo = || self.verifier_messages.lock().unwrap_or_else(PoisonError::into_inner);
         let key = normalize(message);

@@ -92,6 +92,24 @@ fn a_bug_that_comes_and_goes_is_said_to() {
 }
 
 #[test]
+fn a_refusal_that_once_goes_with_the_verifier_off_is_no_finding() {
+    for (message, is_tested) in [("no root was found", true), ("failed to legalize operation x", false)] {
+        let desk = Desk::new();
+        desk.write("case.mlir", "// RUN: heir-opt --cse %s\nfunc.func @f() { return }");
+        let once = desk.path("spared").display().to_string();
+        let script = format!(
+            r#"case "$*" in *--cse*) ;; *) exec "$REAL" "$@";; esac
+case "$*" in *verify-each=false*) mkdir '{once}' 2>/dev/null && exec "$REAL" "$@";; esac
+"$REAL" "$@" >/dev/null; echo '<stdin>:1:1: error: {message}' >&2; exit 1"#
+        );
+        desk.script("moody", &script);
+        desk.run("triage case.mlir --out triaged --heir-opt ./moody").exits(0);
+        assert_eq!(desk.path("spared").exists(), is_tested);
+        assert!(desk.names("triaged/findings").is_empty(), "{message}");
+    }
+}
+
+#[test]
 fn a_large_crash_that_spares_one_run_in_eight_is_said_to() {
     let desk = Desk::new();
     let squares = String::from_iter((0..7).map(|n| format!("%v{} = arith.muli %v{n}, %v{n} : i8\n", n + 1)));

@@ -70,6 +70,9 @@ impl Triager {
         let compiler = &self.oracle.compiler;
         let replay = |cases: &[&Case]| cases.iter().map(|case| compiler.replay(case)).collect();
         for outcome in compiler.in_lanes(&vec![&subject.case; count], replay)? {
+            if let Symptom::Verifier(message) = symptom {
+                self.oracle.doubt_verifier_message(message);
+            }
             let is_failure = !matches!(outcome, Outcome::Compiled(_));
             if !is_failure
                 || self.oracle.judge(subject, &outcome, Effort::NONE)?.verdict() != symptom.verdict()
