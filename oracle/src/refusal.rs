@@ -2,7 +2,8 @@
 
 use crate::{Judgement, Oracle, Subject, Symptom, leftover, normalize};
 use heir_fuzz_compiler::{BatchOptions, Error, Outcome, first_error, last_error};
-use std::sync::PoisonError;
+use std::collections::HashMap;
+use std::sync::{MutexGuard, PoisonError};
 
 /// Only MLIR's verifier says these, whoever runs it.
 const VERIFIER_PHRASES: [&str; 9] = [
@@ -19,35 +20,62 @@ const VERIFIER_PHRASES: [&str; 9] = [
 /// Only a conversion says this, when it gives up.
 const REFUSAL_PHRASE: &str = "failed to legalize operation";
 
+fn is_verifier_phrase(message: &str) -> bool {
+    VERIFIER_PHRASES.iter().any(|phrase| message.contains(phrase))
+}
+
 impl Oracle {
+    fn memo(&self) -> MutexGuard<'_, HashMap<String, bool>> {
+        self.verifier_messages.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Has this message put to the test again. One program that fails in another way from run to run can pass a
     /// refusal off as the verifier's, and all that share the message would follow it.
     pub fn doubt_verifier_message(&self, message: &str) {
-        self.verifier_messages.lock().unwrap_or_else(PoisonError::into_inner).remove(&normalize(message));
+        self.memo().remove(&normalize(message));
     }
 
     pub(crate) fn judge_failure(&self, subject: &Subject, diagnostics: &str) -> Result<Judgement, Error> {
         if let Some(what) = leftover::reported_in(diagnostics) {
             return Ok(leftover::judgement(subject, what));
         }
-        let message = last_error(diagnostics);
-        Ok(match self.is_from_verifier(subject, message)? {
-            true => Judgement::Found(vec![Symptom::Verifier(message.into())]),
-            false => Judgement::Rejected(first_error(diagnostics).into()),
+        let (first, last) = (first_error(diagnostics), last_error(diagnostics));
+        // A pass may say what it does not support, and leave it to the verifier to end the run.
+        let is_broken =
+            self.is_from_verifier(subject, last)? && (first == last || !self.is_from_pass(subject, first)?);
+        Ok(match is_broken {
+            true => Judgement::Found(vec![Symptom::Verifier(last.into())]),
+            false => Judgement::Rejected(first.into()),
         })
+    }
+
+    /// For an error before the last. The verifier gives one for each broken function.
+    fn is_from_pass(&self, subject: &Subject, message: &str) -> Result<bool, Error> {
+        if is_verifier_phrase(message) {
+            return Ok(false);
+        }
+        let key = normalize(message);
+        if let Some(is_from_verifier) = self.memo().get(&key) {
+            return Ok(!is_from_verifier);
+        }
+        let repeats =
+            self.compiler.errors_of_passes(&subject.case)?.iter().any(|said| normalize(said) == key);
+        if repeats {
+            self.memo().insert(key, false);
+        }
+        Ok(repeats)
     }
 
     /// A refusal comes again with the verifier off; a verifier's complaint does not.
     fn is_from_verifier(&self, subject: &Subject, message: &str) -> Result<bool, Error> {
-        if VERIFIER_PHRASES.iter().any(|phrase| message.contains(phrase)) {
+        if is_verifier_phrase(message) {
             return Ok(true);
         }
         if message.contains(REFUSAL_PHRASE) {
             return Ok(false);
         }
-        let memo = || self.verifier_messages.lock().unwrap_or_else(PoisonError::into_inner);
         let key = normalize(message);
-        if let Some(known) = memo().get(&key) {
+        if let Some(known) = self.memo().get(&key) {
             return Ok(*known);
         }
         let rerun = |verify_each| {
@@ -61,7 +89,7 @@ impl Oracle {
         if !is_refusal && !repeats(rerun(true)?.outcome) {
             return Ok(false);
         }
-        memo().insert(key, !is_refusal);
+        self.memo().insert(key, !is_refusal);
         Ok(!is_refusal)
     }
 }

@@ -21,6 +21,22 @@ fn verdicts(text: impl AsRef<[u8]>) -> Vec<String> {
 }
 
 #[test]
+fn invalid_ir_is_a_finding_unless_the_pass_gave_an_error_first() {
+    for (with_verifier_off, verdict) in [(":", "verifier"), ("say 'only unit strides'", "rejected")] {
+        let desk = Desk::new();
+        desk.write("a.mlir", RIGHT);
+        let script = format!(
+            r#"say() {{ echo "<stdin>:1:1: error: $1" >&2; }}
+case "$*" in *--cse*) ;; *) exec "$REAL" "$@";; esac
+case "$*" in *verify-each=false*) {with_verifier_off}; exec "$REAL" "$@";; esac
+"$REAL" "$@" >/dev/null; say 'only unit strides'; say 'expected 2 offset values'; exit 1"#
+        );
+        desk.script("double", &script);
+        assert_eq!(desk.run("check --json a.mlir --passes=--cse --heir-opt ./double").verdicts(), [verdict]);
+    }
+}
+
+#[test]
 fn a_wrong_result_names_the_pass_the_arguments_and_both_values() {
     let desk = Desk::new();
     desk.write("a.mlir", WRONG);

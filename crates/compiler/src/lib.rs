@@ -139,6 +139,14 @@ impl Compiler {
         Ok(self.execute(invocation)?.outcome(self.limits))
     }
 
+    /// The errors that the passes print with the verifier off, whether or not they then fail.
+    pub fn errors_of_passes(&self, case: &Case) -> Result<Vec<String>, Error> {
+        let flags = QUIET.into_iter().chain([GENERIC, "--verify-each=false"]).map(String::from);
+        let invocation =
+            Invocation::new(case.pipeline.args().into_iter().chain(flags), case.program.as_bytes());
+        Ok(outcome::errors(&self.execute(invocation)?.stderr).map(String::from).collect())
+    }
+
     /// Runs another tool under this compiler's limits, with `input` on its standard input.
     pub fn run_tool(&self, tool: &Path, args: &[&str], input: &str) -> Result<Outcome, Error> {
         let other = Self { path: tool.into(), ..self.clone() };

@@ -34,7 +34,7 @@ pub fn last_error(diagnostics: &str) -> &str {
     errors(diagnostics).next_back().unwrap_or_else(|| first_error(diagnostics))
 }
 
-fn errors(diagnostics: &str) -> impl DoubleEndedIterator<Item = &str> {
+pub(crate) fn errors(diagnostics: &str) -> impl DoubleEndedIterator<Item = &str> {
     diagnostics
         .lines()
         .filter(|line| !line.starts_with(' '))
