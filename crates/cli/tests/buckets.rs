@@ -71,6 +71,46 @@ fn a_store_beside_the_wrong_value_does_not_count() {
 }
 
 #[test]
+fn a_loop_gives_way_to_the_one_trip_that_matters() {
+    let overwritten = |stores: &str| {
+        format!(
+            "func.func @f(%a: i16, %b: i16, %i: index, %m: memref<2x4xi16>) -> i16 {{
+              %one = arith.constant 1 : index\n{stores}
+              memref.store %b, %m[%one, %i] : memref<2x4xi16>
+              %r = affine.load %m[1, 2] : memref<2x4xi16>
+              return %r : i16
+            }}"
+        )
+    };
+    let stores = [
+        "affine.store %a, %m[1, 2] : memref<2x4xi16>",
+        "affine.for %j = 0 to 2 { affine.for %k = 0 to 3 { affine.store %a, %m[%j, %k] : memref<2x4xi16> } }",
+    ];
+    let [once, looped] = stores.map(overwritten);
+    let ids = ids("unroll-and-forward", &[&once, &looped]);
+    assert_eq!(ids[0], ids[1]);
+}
+
+#[test]
+fn a_constant_monomial_counts_as_a_constant() {
+    let squared = |constant: &str| {
+        format!(
+            "!z = !mod_arith.int<17 : i32>
+            !p = !polynomial.polynomial<ring = <coefficientType = !z, polynomialModulus = <-1 + x**4>>>
+            func.func @f() -> !p {{\n{constant}\n%r = polynomial.mul %c, %c : !p\nreturn %r : !p\n}}"
+        )
+    };
+    let constants = [
+        "%c = polynomial.constant int<x**2> : !p",
+        "%one = mod_arith.constant 1 : !z\n%two = arith.constant 2 : index
+        %c = polynomial.monomial %one, %two : (!z, index) -> !p",
+    ];
+    let [literal, built] = constants.map(squared);
+    let ids = ids("canonicalize", &[&literal, &built]);
+    assert_eq!(ids[0], ids[1]);
+}
+
+#[test]
 fn a_generated_tensor_around_the_bug_does_not_count() {
     let ring = "!p = !polynomial.polynomial<ring =
         <coefficientType = !mod_arith.int<7 : i32>, polynomialModulus = <1 + x**1>>>";

@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 pub(crate) const MEMORY_ACCESS: &str = "memory access";
 const ODD_LENGTH: &str = "a length that is no power of two";
 const UNREDUCED: &str = "a coefficient past its modulus";
+const MONOMIAL: &str = "polynomial.monomial";
 const RNS: &str = "RNS";
 /// Parts of the names of the linalg ops that sum products.
 const LINEAR_MAPS: [&str; 4] = ["mat", "conv", "dot", "reduce"];
@@ -126,6 +127,13 @@ fn bypasses_memory(module: &Module, mismatch: &Mismatch) -> Option<bool> {
     Some(!module.root.any(&reads) && buffers(&mismatch.expected)? == buffers(&mismatch.actual)?)
 }
 
+/// Such a monomial is another way to write a constant, for the op that takes it.
+fn are_monomials_constant(module: &Module) -> bool {
+    let ops = module.ops();
+    let is_constant = |value: &Value| ops.iter().any(|op| op.is_constant() && op.results == [*value]);
+    ops.iter().filter(|op| op.name == MONOMIAL).all(|op| op.operands.iter().all(is_constant))
+}
+
 /// The part of a wrong result's identity that comes from its reduced program.
 pub(crate) fn shape(module: &Module, symptom: &Symptom, is_laid_out: bool) -> BTreeSet<String> {
     let mut ops = main_ops(module);
@@ -138,6 +146,9 @@ pub(crate) fn shape(module: &Module, symptom: &Symptom, is_laid_out: bool) -> BT
     // Beside an extraction, an insertion mostly puts the element back.
     if ops.contains(&"tensor.extract") {
         ops.retain(|name| *name != "tensor.insert");
+    }
+    if ops.len() > 1 && are_monomials_constant(module) {
+        ops.retain(|name| *name != MONOMIAL);
     }
     let ops = ops.into_iter().map(kind).map(String::from);
     match oddities(module) {

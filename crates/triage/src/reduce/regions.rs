@@ -5,6 +5,7 @@ use super::ports::keep;
 use super::structure::{edited, with_op};
 use heir_fuzz_ir::{AffineMap, Attr, Block, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
 /// A longer list of operands would be larger than the op that it replaces.
 const MOST_ELEMENTS: usize = 16;
@@ -27,15 +28,12 @@ pub(super) fn variants(module: &Module, position: usize) -> Vec<Module> {
     let mut all: Vec<Option<Module>> = Vec::new();
     match op.name.as_str() {
         "affine.for" | "scf.for" => {
-            all.push(inline(op.block(0), &|copy, ops| {
-                ops.push(simple_constant(copy, module.ty(*op.block(0)?.args.first()?), 0)?);
-                Some(
-                    [
-                        &ops[0].results[..],
-                        op.operands.get(op.operands.len().checked_sub(op.results.len())?..)?,
-                    ]
-                    .concat(),
-                )
+            all.extend(telling_counters(module, op).into_iter().map(|counter| {
+                inline(op.block(0), &|copy, ops| {
+                    ops.push(simple_constant(copy, module.ty(*op.block(0)?.args.first()?), counter)?);
+                    let inits = op.operands.get(op.operands.len().checked_sub(op.results.len())?..)?;
+                    Some([&ops[0].results[..], inits].concat())
+                })
             }));
             all.extend(each_result(without_carried));
             all.extend(shorter_loops(module, position));
@@ -68,6 +66,29 @@ pub(super) fn variants(module: &Module, position: usize) -> Vec<Module> {
         _ => {}
     }
     all.into_iter().flatten().collect()
+}
+
+/// The counters of the trips that could stand for a whole loop: 0, and the first two and the last where known.
+fn telling_counters(module: &Module, op: &Op) -> BTreeSet<i64> {
+    let constant = |slot: usize| {
+        let value = *op.operands.get(slot)?;
+        module.ops().iter().find(|op| op.is_constant() && op.results == [value])?.attr("value")?.as_i64()
+    };
+    let bound = |name| op.attr(name)?.as_map()?.as_constant();
+    let known = || {
+        let (first, end, step) = match op.name.as_str() {
+            "scf.for" => (constant(0)?, constant(1)?, constant(2)?),
+            _ => (bound("lowerBoundMap")?, bound("upperBoundMap")?, op.attr("step")?.as_i64()?),
+        };
+        let span = end.checked_sub(first).filter(|span| *span > 0 && step > 0)?;
+        let last = first + (span - 1) / step * step;
+        Some([first, first.saturating_add(step).min(last), last])
+    };
+    let is_read = op
+        .block(0)
+        .and_then(|body| body.args.first())
+        .is_some_and(|counter| op.any(&|user| user.operands.contains(counter)));
+    is_read.then(known).flatten().into_iter().flatten().chain([0]).collect()
 }
 
 /// Puts `ops` and a copy of `body` in the place of the op.
