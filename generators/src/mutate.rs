@@ -148,7 +148,7 @@ fn graft(b: &mut Builder, donor: &Module, ty: &Type) -> Option<Value> {
     });
     let mut renamed = FxHashMap::default();
     for (value, is_free) in free {
-        let constant = donor.ops().into_iter().find(|op| op.is_constant() && op.results == [value]);
+        let constant = donor.constant(value);
         match constant {
             _ if renamed.contains_key(&value) => {}
             Some(constant) => {

@@ -212,6 +212,11 @@ impl Module {
         self.functions().into_iter().find(|function| function.symbol() == Some(name))
     }
 
+    /// The op that defines this value, if that is a constant.
+    pub fn constant(&self, value: Value) -> Option<&Op> {
+        self.ops().into_iter().find(|op| op.is_constant() && op.results == [value])
+    }
+
     /// The number of ops, not counting modules, functions and terminators.
     pub fn op_count(&self) -> usize {
         let counts = |op: &&Op| !op.is_terminator() && !op.is_function() && op.name != "builtin.module";

@@ -129,9 +129,8 @@ fn bypasses_memory(module: &Module, mismatch: &Mismatch) -> Option<bool> {
 
 /// Such a monomial is another way to write a constant, for the op that takes it.
 fn are_monomials_constant(module: &Module) -> bool {
-    let ops = module.ops();
-    let is_constant = |value: &Value| ops.iter().any(|op| op.is_constant() && op.results == [*value]);
-    ops.iter().filter(|op| op.name == MONOMIAL).all(|op| op.operands.iter().all(is_constant))
+    let is_constant = |value: &Value| module.constant(*value).is_some();
+    module.ops().iter().filter(|op| op.name == MONOMIAL).all(|op| op.operands.iter().all(is_constant))
 }
 
 /// The part of a wrong result's identity that comes from its reduced program.

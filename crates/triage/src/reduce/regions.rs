@@ -31,8 +31,7 @@ pub(super) fn variants(module: &Module, position: usize) -> Vec<Module> {
             all.extend(telling_counters(module, op).into_iter().map(|counter| {
                 inline(op.block(0), &|copy, ops| {
                     ops.push(simple_constant(copy, module.ty(*op.block(0)?.args.first()?), counter)?);
-                    let inits = op.operands.get(op.operands.len().checked_sub(op.results.len())?..)?;
-                    Some([&ops[0].results[..], inits].concat())
+                    Some([&ops[0].results[..], initial_values(op)?].concat())
                 })
             }));
             all.extend(each_result(without_carried));
@@ -68,12 +67,14 @@ pub(super) fn variants(module: &Module, position: usize) -> Vec<Module> {
     all.into_iter().flatten().collect()
 }
 
+/// What a counted loop carries into its first trip.
+fn initial_values(op: &Op) -> Option<&[Value]> {
+    op.operands.get(op.operands.len().checked_sub(op.results.len())?..)
+}
+
 /// The counters of the trips that could stand for a whole loop: 0, and the first two and the last where known.
 fn telling_counters(module: &Module, op: &Op) -> BTreeSet<i64> {
-    let constant = |slot: usize| {
-        let value = *op.operands.get(slot)?;
-        module.ops().iter().find(|op| op.is_constant() && op.results == [value])?.attr("value")?.as_i64()
-    };
+    let constant = |slot: usize| module.constant(*op.operands.get(slot)?)?.attr("value")?.as_i64();
     let bound = |name| op.attr(name)?.as_map()?.as_constant();
     let known = || {
         let (first, end, step) = match op.name.as_str() {
@@ -201,7 +202,7 @@ fn shorter_loops(module: &Module, position: usize) -> Vec<Option<Module>> {
     let bounded = |upper: i64| {
         edited(module, |copy| {
             let counter = module.ty(*op.block(0)?.args.first()?);
-            let inits = op.operands.get(op.operands.len().checked_sub(op.results.len())?..)?.to_vec();
+            let inits = initial_values(op)?.to_vec();
             (*counter == Type::index()).then_some(())?;
             with_op(copy, position, |op| {
                 let mut simple = Op::new("affine.for", inits)

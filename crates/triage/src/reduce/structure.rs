@@ -190,15 +190,15 @@ fn alone(module: &Module, op: &Op, function: usize) -> Option<Module> {
         inner.extend(op.results.iter().chain(op.blocks().flat_map(|block| &block.args)).copied())
     });
     op.walk(&mut |op| free.extend(op.operands.iter().copied().filter(|value| inner.insert(*value))));
-    let (all, mut renamed, mut ops) = (module.ops(), FxHashMap::default(), Vec::new());
-    let marked = is_marked(all[function]);
+    let (mut renamed, mut ops) = (FxHashMap::default(), Vec::new());
+    let marked = is_marked(module.ops()[function]);
     edited(module, |copy| {
         with_op(copy, function, |function| {
             function.properties.remove("arg_attrs");
             function.blocks_mut().for_each(|body| body.args.clear());
         })?;
         for value in free {
-            match all.iter().find(|op| op.is_constant() && op.results == [value]) {
+            match module.constant(value) {
                 Some(constant) => ops.push(copy.import(constant, &module.types, &mut renamed)),
                 None => drop(renamed.insert(value, push_argument(copy, function, module.ty(value), marked)?)),
             }
