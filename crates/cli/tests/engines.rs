@@ -58,13 +58,8 @@ fn lattigo_code_is_run_against_the_model() {
 #[test]
 #[ignore = "needs go"]
 fn a_result_at_half_the_plaintext_modulus_is_no_finding() {
-    let sum = "func.func @f(%p: index, %a: i16 {secret.secret}) -> i16 {
-      %b = arith.index_cast %p : index to i16
-      %r = arith.addi %a, %b : i16
-      return %r : i16
-    }";
-    let row = check(TO_BGV, "--emit-lattigo", sum, "", "--args '[1, 32767]'");
-    assert!(row["verdict"] == "ok" || row["verdict"] == "unchecked", "{row:#}");
+    let row = check(TO_BGV, "--emit-lattigo", &SUBTRACT.replace("i8", "i32"), "", "--args '[16384, 0]'");
+    assert_row(&row, "ok", "");
 }
 
 #[test]

@@ -31,12 +31,7 @@ fn upstream_mlir_opt_can_be_fuzzed() {
         .exits(0);
     let verdicts = &desk.json("out/summary.json")["verdicts"];
     assert!(verdicts["ok"].as_u64() >= Some(250), "{verdicts}");
-    // The flag `nneg` is newer than LLVM 22.
-    let ledger = desk.json(&format!("out/ledgers/{}", desk.names("out/ledgers").concat()));
-    let refusals = ledger["rejections"].as_object().unwrap().iter();
-    let others =
-        refusals.filter(|(why, _)| !why.contains("nonNeg")).map(|(_, count)| count.as_u64().unwrap());
-    assert!(others.sum::<u64>() <= 3, "{}", ledger["rejections"]);
+    assert!(verdicts["invalid"].as_u64() <= Some(3), "{verdicts}");
 }
 
 #[test]

@@ -45,7 +45,7 @@ pub(super) const ROWS: &[Row] = &[
         |b, ty| {
             let name = if floats(ty) { "arith.uitofp" } else { "arith.extui" };
             let mut op = Op::new(name, [b.value(&ty.with_element(&Type::int(8)))]);
-            if b.dice.chance(0.7) {
+            if b.switch("flag nneg", 0.7) {
                 op = op.with("nonNeg", Attr::Unit);
             }
             Some(b.emit(op, ty))

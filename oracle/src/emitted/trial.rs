@@ -32,6 +32,8 @@ pub(super) struct Trial {
     /// The arguments of the samples.
     pub calls: Vec<Values>,
     tolerance: f64,
+    /// Half the plaintext modulus, if the scheme has one.
+    half: Option<Int>,
 }
 
 fn datum(number: &Number, port: &Port) -> Datum {
@@ -72,9 +74,11 @@ fn leaves_buffers_alone(sample: &Sample, entry: &Entry) -> bool {
 }
 
 /// Libraries disagree on the sign of the residue at half the plaintext modulus: Lattigo decodes 32768 as -32769.
-fn ends_at_half(sample: &Sample, half: &Int) -> bool {
-    let mut numbers = sample.results.iter().flatten().flatten();
-    numbers.any(|number| matches!(number, Number::Int(value) if bits::abs(value) == *half))
+fn is_other_sign(found: &Int, right: &Int, half: &Int, width: u32) -> bool {
+    let low_bits = |value: &Int| bits::unsigned(value, width);
+    bits::abs(right) == *half
+        && low_bits(right) == low_bits(half)
+        && low_bits(found) == low_bits(&(-half - Int::ONE))
 }
 
 impl Trial {
@@ -105,7 +109,7 @@ impl Trial {
             ports.map(|(numbers, port)| numbers.iter().map(|number| datum(number, port)).collect()).collect()
         };
         let calls = samples.iter().flatten().map(call).collect();
-        Self { entry, samples, calls, tolerance }
+        Self { entry, samples, calls, tolerance, half: domain.max_magnitude.clone() }
     }
 
     /// The domain of the passes holds for a whole program, though work in the clear needs none. So calls outside it
@@ -146,14 +150,7 @@ impl Trial {
         if has_bare_layout(evidence.output, entry) {
             return skip("the function takes or gives packed values, and has no client helpers");
         }
-        let mut pool = oracle.samples(&entry.name, evidence.arguments, POOL * count)?;
-        if let Some(half) = &evidence.contract.domain.max_magnitude {
-            let drawn = pool.len();
-            pool.retain(|sample| !ends_at_half(sample, half));
-            if drawn > 0 && pool.is_empty() {
-                return skip("the results lie at half the plaintext modulus, where libraries differ in sign");
-            }
-        }
+        let pool = oracle.samples(&entry.name, evidence.arguments, POOL * count)?;
         let samples = with_both_signs(pool, evidence.arguments.len() + count);
         match samples.iter().all(|sample| leaves_buffers_alone(sample, entry)) {
             true => Ok(samples),
@@ -181,6 +178,7 @@ impl Trial {
             samples: self.samples.as_ref().map(|samples| picked(samples, indices)).map_err(Answer::clone),
             calls: picked(&self.calls, indices),
             tolerance: self.tolerance,
+            half: self.half.clone(),
         }
     }
 
@@ -201,7 +199,16 @@ impl Trial {
             |scalars: &Vec<Datum>| scalars.iter().map(|one| number(one).unwrap_or_else(zero)).collect();
         let unchanged = |buffer: &Vec<Option<Number>>| buffer.iter().flatten().cloned().collect();
         let buffers = sample.results.iter().skip(self.entry.results.len()).map(unchanged);
-        let found: Vec<Vec<Number>> = results.iter().map(numbers).chain(buffers).collect();
+        let mut found: Vec<Vec<Number>> = results.iter().map(numbers).chain(buffers).collect();
+        for ((found, right), ty) in found.iter_mut().zip(&sample.results).zip(&sample.result_types) {
+            for pair in found.iter_mut().zip(right) {
+                if let ((Number::Int(found), Some(Number::Int(right))), Some(half)) = (pair, &self.half)
+                    && is_other_sign(found, right, half, ty.element().width().unwrap_or(64))
+                {
+                    found.clone_from(right);
+                }
+            }
+        }
         sample.compare(&found, self.tolerance * (1.0 + sample.float_peak))
     }
 
@@ -211,5 +218,19 @@ impl Trial {
         };
         let values = results.iter().zip(&self.entry.results).map(spell);
         serde_json::Value::from_iter(values).to_string().replace(',', ", ")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_residue_at_half_the_modulus_may_have_either_sign() {
+        let accepts = |found: i64, right: i64, width| {
+            is_other_sign(&found.into(), &right.into(), &32768.into(), width)
+        };
+        assert!(accepts(-32769, 32768, 32) && accepts(32767, -32768, 16));
+        assert!(!accepts(-32769, -32768, 32) && !accepts(-32768, 32768, 32) && !accepts(-1, 0, 8));
     }
 }
