@@ -21,6 +21,9 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
+/// Until the queue is this long, fresh programs reach new code more cheaply than mutants do.
+const LEAST_PARENTS: usize = 400;
+
 /// One of the compilers of a run.
 pub(crate) struct Side {
     pub triager: Triager,
@@ -142,8 +145,9 @@ impl Campaign<'_> {
         self.source.add_parent(parent, new_blocks, cases);
         // A mutant may end anywhere, so an aim leaves no room for it.
         let is_aimed = self.settings.aim.focus.is_some() || !self.settings.aim.backends.is_empty();
+        let is_due = !is_aimed && self.queue_names.lock().len() >= LEAST_PARENTS;
         if let Some(task) =
-            self.source.streams().iter().position(|stream| stream.kind == StreamKind::Queue && !is_aimed)
+            self.source.streams().iter().position(|stream| stream.kind == StreamKind::Queue && is_due)
         {
             self.scheduler.lock().set_ready(task, true);
         }

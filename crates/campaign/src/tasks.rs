@@ -6,7 +6,7 @@ use heir_fuzz_generators::{Backend, Tag};
 use heir_fuzz_schedule::{Scheduler, Task};
 
 /// Users compile through whole pipelines, so those never get less of the time than this.
-const PIPELINE_SHARE: f64 = 0.38;
+const PIPELINE_SHARE: f64 = 0.36;
 /// A case of a whole pipeline takes many times as long as one of single passes, and recipes weigh cases.
 const PIPELINE_COST: f64 = 8.0;
 const MOST_CASES: u64 = 128;

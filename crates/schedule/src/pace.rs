@@ -2,7 +2,7 @@
 
 /// Triage gets between these parts of the time, the more so the more often it lately led to a new cause.
 const LEAST_TRIAGE_SHARE: f64 = 0.18;
-const MOST_TRIAGE_SHARE: f64 = 0.6;
+const MOST_TRIAGE_SHARE: f64 = 0.8;
 /// The weight of the latest triage in those averages.
 const RECENCY: f64 = 0.05;
 /// The part of the time for failures that look like repeats.
@@ -130,7 +130,7 @@ mod tests {
 
     #[test]
     fn triage_gets_more_time_while_it_finds_new_causes() {
-        assert!((share_of(Work::Triage, 5, 0, true) - 0.6).abs() < 0.005);
+        assert!((share_of(Work::Triage, 5, 0, true) - 0.8).abs() < 0.005);
         assert!((share_of(Work::Triage, 5, 0, false) - 0.18).abs() < 0.005);
         assert_eq!(share_of(Work::Draw, 0, 0, true), 1.0);
     }

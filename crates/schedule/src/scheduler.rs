@@ -38,7 +38,8 @@ pub struct Turn {
     /// How many turns the task has had before.
     pub number: u64,
     pub cases: u64,
-    /// What was charged for it in advance.
+    /// The seconds that it should take, and what was charged for them in advance.
+    seconds: f64,
     advance: f64,
 }
 
@@ -50,6 +51,8 @@ struct Account {
     case_seconds: f64,
     /// Spent on anything.
     seconds: f64,
+    /// What its turns that are under way should take.
+    promised_seconds: f64,
     recent_seconds: f64,
     recent_gain: f64,
     /// Its seconds, each divided by its share at the time.
@@ -80,8 +83,22 @@ impl Scheduler {
     pub fn next_turn(&mut self) -> Option<Turn> {
         let shares = self.shares();
         let used_after = |task: &usize| self.tasks[*task].1.used + self.plan(*task).1 / shares[*task];
-        let due = self.ready().min_by(|a, b| used_after(a).total_cmp(&used_after(b)))?;
+        let wants_reserved = self.are_reserved_behind(&shares);
+        let is_passed_over = |task: &usize| self.tasks[*task].0.is_reserved != wants_reserved;
+        let due = self.ready().min_by(|a, b| {
+            is_passed_over(a).cmp(&is_passed_over(b)).then(used_after(a).total_cmp(&used_after(b)))
+        })?;
         Some(self.turn_of(due))
+    }
+
+    /// One turn of a reserved task, with its triage, can take many times that task's share. So they are held to their
+    /// shares together too.
+    fn are_reserved_behind(&self, shares: &[f64]) -> bool {
+        let is_reserved = |task: &usize| self.tasks[*task].0.is_reserved;
+        let seconds = |task: usize| self.tasks[task].1.seconds + self.tasks[task].1.promised_seconds;
+        let share: f64 = self.ready().filter(is_reserved).map(|task| shares[task]).sum();
+        self.ready().filter(is_reserved).map(seconds).sum::<f64>()
+            < share * self.ready().map(seconds).sum::<f64>()
     }
 
     /// A turn out of order. It is charged at once, so that the next worker gets another task.
@@ -90,8 +107,9 @@ impl Scheduler {
         let advance = seconds / self.shares()[task];
         let account = &mut self.tasks[task].1;
         account.used += advance;
+        account.promised_seconds += seconds;
         account.turns += 1;
-        Turn { task, number: account.turns - 1, cases, advance }
+        Turn { task, number: account.turns - 1, cases, seconds, advance }
     }
 
     pub fn finish(&mut self, turn: Turn, seconds: f64, gain: f64) {
@@ -99,16 +117,29 @@ impl Scheduler {
         account.cases += turn.cases;
         account.case_seconds += seconds;
         account.used -= turn.advance;
-        self.record(turn.task, seconds, gain);
+        account.promised_seconds -= turn.seconds;
+        self.learn(turn.task, seconds, gain);
+        self.charge(turn.task, seconds);
     }
 
-    /// For work that a task has caused outside its turns, such as the triage of its failures.
+    /// For work that a task has caused outside its turns, such as the triage of its failures. Work that gained
+    /// something was due once, whichever task caused it. So it counts in the task's rate, but does not use up its turns.
     pub fn record(&mut self, task: usize, seconds: f64, gain: f64) {
+        self.learn(task, seconds, gain);
+        if gain == 0.0 {
+            self.charge(task, seconds);
+        }
+    }
+
+    fn learn(&mut self, task: usize, seconds: f64, gain: f64) {
         let account = &mut self.tasks[task].1;
         let fading = 0.5f64.powf(seconds / (MEMORY * account.seconds).max(SHORTEST_MEMORY_SECONDS));
         account.seconds += seconds;
         account.recent_seconds = account.recent_seconds * fading + seconds;
         account.recent_gain = account.recent_gain * fading + gain;
+    }
+
+    fn charge(&mut self, task: usize, seconds: f64) {
         let share = self.shares()[task];
         self.tasks[task].1.used += seconds / share;
     }
@@ -223,6 +254,22 @@ mod tests {
         let mut scheduler = Scheduler::new(tasks(&[1.0; 2]), 0.0);
         scheduler.record(0, 50.0, 0.0);
         assert_near(simulate(&mut scheduler, 100.0, [0.01; 2], [0.0; 2]), [0.25, 0.75]);
+    }
+
+    #[test]
+    fn work_that_gained_something_costs_a_task_no_turns() {
+        let mut scheduler = Scheduler::new(tasks(&[1.0; 2]), 0.0);
+        scheduler.record(0, 50.0, 1.0);
+        assert_eq!(scheduler.next_turn().unwrap().task, 0);
+    }
+
+    #[test]
+    fn reserved_tasks_pay_together_for_the_triage_of_one() {
+        let mut all = tasks(&[1.0, 1.0, 2.0]);
+        (all[0].is_reserved, all[1].is_reserved) = (true, true);
+        let mut scheduler = Scheduler::new(all, 0.5);
+        scheduler.record(0, 50.0, 0.0);
+        assert_near(simulate(&mut scheduler, 100.0, [0.01; 3], [0.0; 3]), [0.0, 0.25, 0.75]);
     }
 
     #[test]

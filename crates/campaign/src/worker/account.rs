@@ -6,7 +6,7 @@ use crate::marks::{CRASHES_ONLY, NOT_COMPILED};
 use crate::state::Failing;
 use anyhow::Result;
 use heir_fuzz_compiler::Outcome;
-use heir_fuzz_finding::{Judgement, normalize};
+use heir_fuzz_finding::{Defect, Judgement, StepName, normalize};
 use heir_fuzz_generators::{Feature, Yield};
 use heir_fuzz_oracle::Subject;
 use heir_fuzz_store::{CaseDir, Ledger, count};
@@ -27,6 +27,14 @@ fn cost_weight(outcome: &Outcome) -> usize {
         Outcome::Crashed(_) => 2,
         _ => 1,
     }
+}
+
+/// IR that breaks a rule of encryption is bound to fail when it runs, and the report of that rule says so.
+fn is_echo(defect: &Defect, all: &[Defect]) -> bool {
+    let foretells = |other: &Defect| {
+        ["levels", "dimension", "scale", "parameters", "rotation-keys"].contains(&other.check)
+    };
+    defect.step == StepName::Run && all.iter().any(foretells)
 }
 
 impl Worker<'_> {
@@ -67,6 +75,7 @@ impl Worker<'_> {
         }
         for (side, Judged { subject, assessment, .. }) in sides.iter().enumerate() {
             let defects = assessment.defects.iter().filter(|_| sides.get(side ^ 1).is_none_or(is_clear));
+            let defects = defects.filter(|defect| !is_echo(defect, &assessment.defects));
             // A batch's patience says nothing of a large program.
             for defect in defects.filter(|defect| !is_out_of_time(defect) || is_small(subject)) {
                 let failing =

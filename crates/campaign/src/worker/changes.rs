@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 
 /// A case is sampled if one of its passes has fewer samples than this; more if the user asked for the pass.
 const SAMPLES: u64 = 8;
+/// To print the IR around each pass of a whole pipeline takes several times as long as to run it.
+const PIPELINE_SAMPLES: u64 = 2;
 const ASKED_SAMPLES: u64 = 48;
 const ASKED_SAMPLES_A_BATCH: usize = 16;
 /// After that, one case is sampled in this many turns.
@@ -22,7 +24,10 @@ impl Worker<'_> {
         let is_due = |judged: &&Judged| {
             let stats = campaign.stats.lock();
             let samples = |name: &String| stats.changes.get(name).map_or(0, |changes| changes.sampled);
-            judged.subject.case.pipeline.opt_passes().iter().any(|pass| samples(&pass.name) < wanted)
+            let is_pipeline = |pass| campaign.main().oracle.compiler.is_pipeline(pass);
+            let passes = judged.subject.case.pipeline.opt_passes();
+            let wanted = if !is_asked && passes.iter().any(is_pipeline) { PIPELINE_SAMPLES } else { wanted };
+            passes.iter().any(|pass| samples(&pass.name) < wanted)
         };
         let compiled =
             || batch.iter().filter(|judged| matches!(judged.compiled.outcome, Outcome::Compiled(_)));
