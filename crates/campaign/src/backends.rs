@@ -1,18 +1,17 @@
 //! Gets the back ends of a campaign ready, while its workers fuzz the rest.
 
-use crate::draw::StreamKind;
+use crate::draw::{Source, StreamKind};
 use crate::state::Campaign;
 use anyhow::{Result, bail};
 use heir_fuzz_generators::Backend;
 
-impl Campaign<'_> {
-    /// Those that this run draws cases for.
-    pub fn backends(&self) -> Vec<Backend> {
-        let is_drawn =
-            |backend: &Backend| self.source.streams().iter().any(|stream| stream.backend == Some(*backend));
-        Backend::ALL.iter().copied().filter(is_drawn).collect()
-    }
+/// Those that cases are drawn for.
+pub(crate) fn backends_of(source: &Source) -> impl Iterator<Item = Backend> {
+    let is_drawn = |backend: &Backend| source.streams().iter().any(|stream| stream.backend == Some(*backend));
+    Backend::ALL.iter().copied().filter(is_drawn)
+}
 
+impl Campaign<'_> {
     /// A back end whose tools are missing is named once, and left out. It is an error if nothing else is left.
     pub fn prepare_backends(&self) -> Result<()> {
         let mut is_any_ready = self
@@ -20,7 +19,7 @@ impl Campaign<'_> {
             .streams()
             .iter()
             .any(|stream| stream.backend.is_none() && stream.kind != StreamKind::Queue);
-        for backend in self.backends() {
+        for backend in backends_of(&self.source) {
             let prepared = self.sides.iter().map(|side| side.triager.oracle.prepare_backend(backend.name()));
             match prepared.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().next() {
                 Some(missing) => self.observer.notice(&format!("no {} cases: {missing}", backend.name())),
@@ -41,7 +40,8 @@ impl Campaign<'_> {
         let tasks = Vec::from_iter((0..streams.len()).filter(|task| streams[*task].backend == Some(backend)));
         let mut scheduler = self.scheduler.lock();
         tasks.iter().for_each(|task| scheduler.set_ready(*task, true));
-        let commonest = tasks.into_iter().max_by(|a, b| streams[*a].weight.total_cmp(&streams[*b].weight));
-        self.first_turns.lock().extend(commonest);
+        // Only a whole pipeline brings keys into play.
+        let rank = |task: &usize| (streams[*task].whole_pipeline, streams[*task].weight.to_bits());
+        self.first_turns.lock().extend(tasks.into_iter().max_by_key(rank));
     }
 }

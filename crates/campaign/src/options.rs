@@ -43,6 +43,8 @@ pub struct Settings {
     pub checks: Option<Checks>,
     /// Whether the run stops drawing in time to triage every failure.
     pub is_gate: bool,
+    /// Whether the clock starts only once the back ends are installed and built. Otherwise that goes on beside the workers.
+    pub sets_up_first: bool,
 }
 
 #[non_exhaustive]

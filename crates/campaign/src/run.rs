@@ -1,5 +1,6 @@
 //! One run of a campaign: takes up the folder, starts the workers, and keeps the folder current.
 
+use crate::backends::backends_of;
 use crate::draw::Source;
 use crate::execute::Executor;
 use crate::findings::Findings;
@@ -101,7 +102,7 @@ pub fn run_with(
     observer: &dyn Observer,
     abandon: &dyn Fn(Result<Concluded>),
 ) -> Result<Concluded> {
-    let (started, compiler) = (Instant::now(), &triager.oracle.compiler);
+    let (mut started, compiler) = (Instant::now(), &triager.oracle.compiler);
     let swapped = |oracle| Triager { oracle, rival: Some(triager.oracle.clone()), ..triager.clone() };
     let triagers =
         Vec::from_iter(std::iter::once(triager.clone()).chain(triager.baseline().cloned().map(swapped)));
@@ -109,6 +110,12 @@ pub fn run_with(
     let compilers = Vec::from_iter(triagers.iter().map(|side| &side.oracle.compiler));
     let source = Source::aimed(&compilers, &options.selection, &settings.aim, observer)?;
     let (folder, _lock) = Folder::lock(&options.out, options.shard)?;
+    if settings.sets_up_first && options.selection.passes.is_none() {
+        for backend in backends_of(&source) {
+            triager.oracle.prepare_backend(backend.name())?;
+        }
+        started = Instant::now();
+    }
     let before = ledger_for(&folder, compiler, options, settings)?;
     let (stored, counted) = (folder.finding_ids()?.len(), Ledger::total(&folder.ledgers()?).cases());
     if counted > 0 {

@@ -8,7 +8,7 @@ use crate::execute::Packing;
 use crate::tasks::NEW_CODE_GAIN;
 use anyhow::Result;
 use heir_fuzz_case::Case;
-use heir_fuzz_generators::Generated;
+use heir_fuzz_generators::{Backend, Generated};
 use heir_fuzz_oracle::Subject;
 use heir_fuzz_schedule::Turn;
 use std::time::{Duration, Instant};
@@ -16,6 +16,8 @@ use std::time::{Duration, Instant};
 const BATCH: u64 = 96;
 const TREE_BATCH: u64 = 192;
 const FLAT_BATCH: u64 = 1000;
+/// HEIR may refuse all cases of a first turn, so that of OpenFHE is repeated this often until one has run.
+const TRIES_FOR_KEYS: u64 = 4;
 /// How long a worker waits when no back end is ready yet, and there is nothing else to draw.
 const IDLE: Duration = Duration::from_millis(50);
 
@@ -42,6 +44,9 @@ impl Worker<'_> {
         let gain = if campaign.options.guided { NEW_CODE_GAIN * with_new_code as f64 } else { 0.0 };
         campaign.scheduler.lock().finish(turn, started.elapsed().as_secs_f64(), gain);
         self.count_work(stream, cases, started.elapsed(), 0);
+        let lacks_keys =
+            stream.backend == Some(Backend::Openfhe) && campaign.stats.lock().real_keys.is_empty();
+        campaign.first_turns.lock().extend(first.filter(|_| lacks_keys && turn.number < TRIES_FOR_KEYS));
         Ok(!indices.is_empty())
     }
 

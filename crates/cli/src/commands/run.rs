@@ -26,7 +26,7 @@ pub struct Args {
     /// The campaign folder; an existing one is resumed
     #[arg(long, value_name = "DIR", default_value = "heir-fuzz-out")]
     out: PathBuf,
-    /// How long to run [default: 1m, or no limit with --cases]
+    /// How long to run [default: 1m after the set-up of the back ends, or no limit with --cases]
     #[arg(long, value_parser = duration)]
     time: Option<Duration>,
     /// Stop after this many more cases
@@ -86,9 +86,10 @@ pub fn run(args: Args) -> Result<Exit> {
     args.selection.passes.passes.as_ref().map(|passes| oracle.validate(passes)).transpose()?;
     let baseline = args.against.map(|other| args.target.settings.named(&other)).transpose()?;
     halt_on_signals()?;
+    let has_no_limit = args.time.is_none() && args.cases.is_none();
     let options = Options {
         out: args.out,
-        time: args.time.or(args.cases.is_none().then_some(DEFAULT_TIME)),
+        time: args.time.or(has_no_limit.then_some(DEFAULT_TIME)),
         cases: args.cases,
         seed: args.seed,
         jobs: args.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from),
@@ -106,6 +107,8 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     let mut settings = Settings::default();
     (settings.aim, settings.checks, settings.is_gate) = (args.aim.into(), args.checks, is_gate);
+    // A time that the user gave bounds the whole command.
+    settings.sets_up_first = has_no_limit;
     let conclude = |concluded: Result<Concluded>| {
         let concluded = concluded?;
         Screen::clear();
