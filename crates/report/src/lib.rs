@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod examples;
 mod html;
+mod job_summary;
 mod junit;
 mod lit;
 mod markdown;
@@ -11,9 +12,10 @@ mod text;
 mod wording;
 
 pub use html::{page, page_with};
+pub use job_summary::{job_summary, job_summary_of};
 pub use junit::{TestResult, junit};
 pub use lit::{is_silent, lit_test};
-pub use markdown::{job_summary, report, report_with};
+pub use markdown::{report, report_with};
 pub use overview::{Overview, Row};
 pub use text::counted;
 pub use wording::kind;

@@ -1,10 +1,9 @@
-//! The report of one finding, and the summary of a campaign.
+//! The report of one finding.
 
-use crate::text::{code, counted, fenced, prose};
+use crate::text::{code, fenced, prose};
 use crate::wording::{self, MODEL_WARNING, commands, kind, value_diff};
 use heir_fuzz_causes::{rank, title};
-use heir_fuzz_finding::{Detail, Finding, Mismatch, Record, Status, StepName};
-use heir_fuzz_store::Summary;
+use heir_fuzz_finding::{Detail, Finding, Mismatch, Record, StepName};
 
 /// GitHub takes 65,536 characters in an issue. A longer file lies beside the report.
 const MAX_INLINE_BYTES: usize = 12_000;
@@ -136,32 +135,6 @@ fn version(finding: &Finding) -> String {
         prose(&finding.compiler),
         prose(&finding.compiler_sha256),
         prose(&finding.id),
-    )
-}
-
-/// A campaign in a few lines and a table, as CI shows it.
-pub fn job_summary(summary: &Summary, records: &[Record]) -> String {
-    let mut findings: Vec<&Finding> = records.iter().map(|record| &record.finding).collect();
-    findings.sort_by_key(|finding| {
-        (matches!(finding.status, Status::Known | Status::Fixed), finding.verdict, &finding.id)
-    });
-    let row = |f: &&Finding| {
-        format!(
-            "| {} | {} | {} | {} | {} |\n",
-            f.verdict,
-            f.status.name(),
-            prose(&f.title),
-            f.hits,
-            prose(&f.id)
-        )
-    };
-    format!(
-        "# heir-fuzz on {}\n\n{}, {}, {}.\n\n| Verdict | Status | Title | Hits | Id |\n|---|---|---|---|---|\n{}",
-        prose(&summary.compiler),
-        counted(summary.cases, "case"),
-        counted(summary.findings, "finding"),
-        counted(summary.blocks, "block"),
-        findings.iter().map(row).collect::<String>(),
     )
 }
 

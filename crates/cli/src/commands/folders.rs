@@ -3,8 +3,8 @@
 use crate::Exit;
 use crate::terminal::say;
 use anyhow::Result;
-use heir_fuzz_campaign::publish;
-use heir_fuzz_report::{TestResult, job_summary, junit, report_with};
+use heir_fuzz_campaign::{StoredFindings, publish};
+use heir_fuzz_report::{TestResult, job_summary_of, junit, report_with};
 use heir_fuzz_store::{Folder, Shard, write_atomically};
 use heir_fuzz_triage::{Record, Status};
 use std::path::PathBuf;
@@ -60,7 +60,10 @@ pub fn report(args: ReportArgs) -> Result<Exit> {
         write_atomically(&path, junit("findings", tests.collect::<Result<Vec<_>>>()?))?;
     }
     if let Some(path) = args.markdown {
-        write_atomically(&path, job_summary(&published.summary, &published.records))?;
+        write_atomically(
+            &path,
+            job_summary_of(&published.summary, &StoredFindings::read(&folder)?.overview()),
+        )?;
     }
     say(args.campaign.join("index.html").display());
     Ok(Exit::Done)
