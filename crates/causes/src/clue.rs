@@ -45,13 +45,15 @@ pub(crate) fn clues(record: &Record, detail: &Detail) -> Vec<Clue> {
         Facts { finding, detail, outline: Outline::of(&record.repro), pass: pass_family(&finding.pass) };
     // What can be evidence depends on how the case failed.
     let kinds: &[fn(&Facts) -> Option<Clue>] = match finding.verdict {
-        _ if !detail.is_bare_symptom(finding) => &[broken_check],
+        _ if !detail.is_bare_symptom(finding) => &[broken_check, blind_spot, mismanaged],
         Verdict::WrongResult => &[wrong_rewrite],
-        Verdict::Crash => &[crash_place, telling_message, same_subject, same_trait, misleads_upstream],
+        Verdict::Crash => {
+            &[crash_place, telling_message, same_subject, same_trait, same_flow, misleads_upstream]
+        }
         Verdict::Hang => &[endless_class, same_subject, same_trait],
-        Verdict::Verifier => &[same_diagnostic, same_subject, same_trait, retyped_op],
+        Verdict::Verifier => &[same_diagnostic, same_subject, same_trait, same_flow, retyped_op],
         Verdict::Reparse => &[same_diagnostic, same_subject],
-        Verdict::Leftover => &[skipped_op, same_leftover],
+        Verdict::Leftover => &[skipped_op, same_leftover, same_flow],
         _ => &[],
     };
     kinds.iter().filter_map(|kind| kind(&facts)).collect()
@@ -69,6 +71,29 @@ fn broken_check(facts: &Facts) -> Option<Clue> {
         &[owner, &finding.symptom, &ops],
         format!("the {} check fails in the same way", detail.check),
     )
+}
+
+/// All passes ask one analysis what is secret, so a route that it cannot follow is one bug, wherever the secret lands.
+fn blind_spot(facts: &Facts) -> Option<Clue> {
+    let (_, route) = facts.finding.symptom.rsplit_once(" through ")?;
+    // On these routes the analysis knows of the secret, and the pass fails to act.
+    let is_seen = ["operands", "matrix"].contains(&route);
+    clue("route", &[route], format!("a secret that passes through {route} is taken for public"))
+        .filter(|_| facts.detail.check == "secrecy" && !is_seen)
+}
+
+/// A ciphertext in the wrong state breaks a rule at whichever op takes it next. What tells causes apart is the control
+/// flow that the reduced program still needs.
+fn mismanaged(facts: &Facts) -> Option<Clue> {
+    let Facts { finding, detail, pass, outline } = facts;
+    let rule = match detail.check.as_str() {
+        // Each of its rules comes down to a relinearization that is missing.
+        "dimension" => "",
+        "levels" | "scale" => finding.symptom.rsplit_once(": ")?.1.split_once(" at ")?.0,
+        _ => return None,
+    };
+    let says = format!("{pass} fails the {} check under the same control flow", detail.check);
+    clue("state", &[pass, &detail.check, rule, &listed(&outline.control_flow())], says)
 }
 
 fn wrong_rewrite(facts: &Facts) -> Option<Clue> {
@@ -133,6 +158,16 @@ fn same_trait(facts: &Facts) -> Option<Clue> {
     let in_pattern = facts.detail.frames.iter().any(|frame| frame.owner == FrameOwner::Pattern).to_string();
     let parts = [pass, finding.verdict.name(), &traits, &in_pattern];
     clue("trait", &parts, format!("{pass} breaks in the same way, given {traits}"))
+}
+
+/// A pass that rebuilds regions wires them wrongly, and whichever op then gets the wrong value complains.
+fn same_flow(facts: &Facts) -> Option<Clue> {
+    let Facts { outline, pass, .. } = facts;
+    let flows = Some(listed(&outline.flows))
+        .filter(|flows| !flows.is_empty() && outline.subjects().iter().all(|op| op.ends_with("call")))?;
+    // The two regions of a while loop take code of their own.
+    let parts = [pass, flows.as_str(), &listed(&outline.traits), &outline.has("scf.while").to_string()];
+    clue("flow", &parts, format!("{pass} breaks on {flows}"))
 }
 
 /// MLIR's own code crashes on what an op of HEIR gives it, whichever op of MLIR takes that.

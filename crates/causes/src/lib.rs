@@ -3,6 +3,7 @@
 mod clue;
 #[cfg(test)]
 mod examples;
+mod flow;
 mod group;
 mod outline;
 mod rank;

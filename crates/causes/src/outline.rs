@@ -1,6 +1,7 @@
 //! The ops and the unusual traits of a reproducer. Reproducers are stored in custom form, which only the compiler can
 //! parse; but the compiler printed them, with one op a line.
 
+use crate::flow::flows;
 use heir_fuzz_finding::op_family;
 use regex::Regex;
 use std::collections::BTreeSet;
@@ -26,6 +27,8 @@ pub(crate) struct Outline {
     pub ops: BTreeSet<String>,
     /// The reducer removes those that a bug does not need.
     pub traits: BTreeSet<&'static str>,
+    /// Unusual ways in which values pass in and out of regions.
+    pub flows: BTreeSet<&'static str>,
     pub widths: BTreeSet<u32>,
     /// Whether it has modular integers, polynomials or ciphertexts made of them.
     pub has_ring_types: bool,
@@ -52,6 +55,7 @@ impl Outline {
         Self {
             ops: OP.captures_iter(&program).map(|found| found[1].to_owned()).collect(),
             traits: traits.iter().filter(|entry| entry.1).map(|entry| entry.0).collect(),
+            flows: flows(&program),
             widths,
             has_ring_types: ["!mod_arith.", "!polynomial.", "!rns.", "!lwe."]
                 .iter()
@@ -76,6 +80,16 @@ impl Outline {
                 || ["builtin.module", "secret.generic", "arith.constant"].contains(&op)
         };
         self.ops.iter().map(String::as_str).filter(|op| !is_frame(op)).collect()
+    }
+
+    pub fn control_flow(&self) -> BTreeSet<&str> {
+        let kind = |op: &String| match op.rsplit('.').next() {
+            Some("for" | "while") => Some("loop"),
+            Some("if") => Some("branch"),
+            Some("call") => Some("call"),
+            _ => None,
+        };
+        self.ops.iter().filter_map(kind).collect()
     }
 
     pub fn is_about_upstream_ops(&self) -> bool {

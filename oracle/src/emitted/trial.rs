@@ -227,9 +227,8 @@ mod tests {
 
     #[test]
     fn only_the_residue_at_half_the_modulus_may_have_either_sign() {
-        let accepts = |found: i64, right: i64, width| {
-            is_other_sign(&found.into(), &right.into(), &32768.into(), width)
-        };
+        let accepts =
+            |found: i64, right: i64, width| is_other_sign(&found.into(), &right.into(), &32768.into(), width);
         assert!(accepts(-32769, 32768, 32) && accepts(32767, -32768, 16));
         assert!(!accepts(-32769, -32768, 32) && !accepts(-32768, 32768, 32) && !accepts(-1, 0, 8));
     }

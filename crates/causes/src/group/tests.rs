@@ -220,6 +220,52 @@ fn other_checks_go_by_their_key_and_back_end() {
 }
 
 #[test]
+fn programs_of_regions_alone_go_by_how_their_values_flow() {
+    let several = |symptom, pass, op| Example::new(symptom, pass, &format!("{op}\nsecret.yield %0, %1"));
+    let plain = || several("verifier: x", "a", "");
+    joined(plain(), several("leftover: y", "a", "call"), "several results");
+    apart(plain(), several("leftover: y", "b", ""));
+    apart(plain(), several("leftover: y", "a", "tensor.pad"));
+    apart(plain(), several("leftover: y", "a", "scf.while"));
+    apart(plain(), Example::new("leftover: y", "a", "secret.yield %0"));
+}
+
+fn broken(check: &str, identity: &str, pass: &str, program: &str) -> Example {
+    Example::new(&format!("verifier: {check} at heir-opt: {identity}"), pass, program)
+        .checked(check, StepName::HeirOpt)
+}
+
+#[test]
+fn leaks_go_by_the_route_that_the_analysis_misses() {
+    let leak = |identity, pass| broken("secrecy", identity, pass, "");
+    joined(
+        leak("branch of if through memory", "a"),
+        leak("trips of for through memory", "b"),
+        "through memory",
+    );
+    apart(leak("branch of if through memory", "a"), leak("branch of if through call", "a"));
+    apart(leak("index of insert through matrix", "a"), leak("index of extract through matrix", "b"));
+    apart(leak("branch of if through operands", "a"), leak("trips of for through operands", "b"));
+}
+
+#[test]
+fn wrong_states_go_by_their_pass_and_control_flow() {
+    let dimension = |identity, pass, program| broken("dimension", identity, pass, program);
+    joined(
+        dimension("too-large at product", "a", ""),
+        dimension("not-linear at return", "a", ""),
+        "control flow",
+    );
+    apart(dimension("too-large at product", "a", ""), dimension("not-linear at return", "b", ""));
+    for control in ["affine.for", "scf.if", "call"] {
+        apart(dimension("too-large at product", "a", control), dimension("not-linear at return", "a", ""));
+    }
+    let levels = |identity| broken("levels", identity, "a", "scf.if");
+    joined(levels("operands at sum"), levels("operands at product in a branch"), "levels check");
+    apart(levels("operands at sum"), levels("declared at sum"));
+}
+
+#[test]
 fn a_finding_can_bridge_two_causes_in_any_order() {
     let (by_stack, by_op) = (crash("0xa r1"), Example::new("verifier: x", "a", "tensor.pad"));
     let bridge = Example::new("crash: SIGSEGV", "a", "tensor.pad").with_stack("0xb r1");
