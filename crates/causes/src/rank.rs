@@ -107,6 +107,10 @@ fn impact(record: &Record, harm: Harm, pipeline: Option<&str>) -> (Impact, Strin
         (Harm::Unreadable, _) => {
             (Impact::Medium, ", which matters only where IR is saved between passes".into())
         }
+        _ if lacks_printer(record) => (
+            Impact::Low,
+            ": a missing feature, as the emitter says that it cannot print an op of the source".into(),
+        ),
         (_, Some(pipeline)) => {
             (Impact::High, format!(" for an ordinary program, shown through --{pipeline}"))
         }
@@ -131,6 +135,13 @@ pub(crate) fn is_missing_feature(finding: &Finding) -> bool {
     finding.verdict == Verdict::Leftover
         && finding.symptom.contains("unresolved materialization")
         && !is_in_standard_pipeline(&finding.pass)
+}
+
+/// The emitter refuses an op that the user wrote. One that the pipeline made is the pipeline's bug.
+fn lacks_printer(record: &Record) -> bool {
+    let finding = &record.finding;
+    let op = finding.symptom.split_once("unable find printer for at ").map(|parts| parts.1);
+    op.is_some_and(|op| Outline::of(finding.source.as_ref().unwrap_or(&record.repro)).has(op))
 }
 
 /// What a front end would not hand to `pass`.
@@ -211,6 +222,9 @@ mod tests {
         assert_rank(Example::new(unresolved, "mod-arith-to-arith", ""), Impact::Low, "a missing feature");
         assert_rank(Example::new(unresolved, "secret-to-bgv", ""), Impact::High, "An incomplete conversion");
         assert_rank(Example::new("leftover: a type is left", "mod-arith-to-arith", ""), Impact::Medium, "");
+        let unprinted = "leftover: leftover at heir-translate: unable find printer for at arith.shli";
+        assert_rank(Example::new(unprinted, "emit-lattigo", "arith.shli"), Impact::Low, "cannot print");
+        assert_rank(Example::new(unprinted, "emit-lattigo", "arith.muli"), Impact::High, "");
         let mut careless = wrong("cse", "");
         careless.record.finding.ignores_preconditions = true;
         assert_rank(careless, Impact::Low, "diagnostic");

@@ -87,6 +87,11 @@ impl Machine<'_> {
         self.blurs_operands = true;
     }
 
+    /// Makes the jitter of this run add about this much to each float result, as a scheme that is approximate does.
+    pub fn add_noise(&mut self, size: f64) {
+        self.noise = size;
+    }
+
     /// Whether a run with jitter might have gone otherwise.
     pub fn had_choice(&self) -> bool {
         self.had_choice
@@ -121,6 +126,9 @@ impl Machine<'_> {
         let is_small_dyadic = value == exact && (exact * 1024.0).fract() == 0.0 && exact.abs() < 4096.0;
         if let Some(jitter) = self.rules.jitter.as_mut().filter(|_| !is_small_dyadic) {
             value *= 1.0 + 4.0 * kind.epsilon() * jitter.nudge();
+        }
+        if let Some(jitter) = self.rules.jitter.as_mut().filter(|_| self.noise > 0.0) {
+            value += self.noise * jitter.nudge();
         }
         let result = Datum::Float(value);
         self.rules.domain.admit(&result, ty).map(|()| result)

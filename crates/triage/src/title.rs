@@ -1,15 +1,16 @@
 //! The one line that names a finding.
 
 use heir_fuzz_finding::{Class, Defect, StepName, Symptom, UNKNOWN_PASS, main_ops, unusual_features};
-use heir_fuzz_ir::Module;
+use heir_fuzz_ir::{Module, Type};
 
 const MAX_MESSAGE: usize = 90;
+const MAX_SIGNATURE: usize = 60;
 
 /// Such as `polynomial.mul with RNS`.
 pub(crate) fn topic(module: &Module) -> String {
     let ops = main_ops(module);
     let ops = match &ops[..] {
-        [] => "a function without ops".into(),
+        [] => bare_function(module),
         [only] => only.to_string(),
         [first @ .., last] if first.len() < 3 => format!("{} and {last}", first.join(", ")),
         _ => format!("{} and more", ops[..3].join(", ")),
@@ -17,10 +18,26 @@ pub(crate) fn topic(module: &Module) -> String {
     unusual_features(module).first().map_or(ops.clone(), |feature| format!("{ops} with {feature}"))
 }
 
+/// Without ops, it is the signature that matters.
+fn bare_function(module: &Module) -> String {
+    let list = |types: &[Type]| Vec::from_iter(types.iter().map(|ty| ty.cleartext().to_string())).join(", ");
+    let signature = module.functions().into_iter().find_map(|function| function.signature());
+    let spelled = signature.map(|(inputs, results)| format!("({}) -> ({})", list(inputs), list(results)));
+    match spelled.filter(|spelled| spelled.len() <= MAX_SIGNATURE) {
+        Some(spelled) => format!("a bare function {spelled}"),
+        None => "a function without ops".into(),
+    }
+}
+
 pub(crate) fn title(pass: &str, defect: &Defect, topic: &str) -> String {
     let symptom = &defect.symptom;
     let who = if pass == UNKNOWN_PASS { "heir-opt".into() } else { format!("--{pass}") };
     let mut said = symptom.summary();
+    // These messages open with what the title says anyway.
+    let is_refusal = defect.step == StepName::HeirTranslate && matches!(symptom, Symptom::Leftover(_));
+    if is_refusal || defect.step == StepName::Build {
+        said = said.split_once(": ").map_or(said.as_str(), |parts| parts.1).into();
+    }
     if let Some((end, _)) = said.char_indices().nth(MAX_MESSAGE) {
         said = format!("{}...", said[..end].rsplit_once(' ').map_or(&said[..end], |parts| parts.0));
     }
@@ -43,6 +60,9 @@ pub(crate) fn title(pass: &str, defect: &Defect, topic: &str) -> String {
         Symptom::Crash(_) => format!("{who} crashes on {topic} ({said})"),
         Symptom::Hang(_) => format!("{who} does not finish on {topic}"),
         Symptom::Verifier(_) => format!("{who} leaves invalid IR for {topic}: {said}"),
+        Symptom::Leftover(_) if is_refusal => {
+            format!("{who} refuses what the pipeline makes of {topic}: {said}")
+        }
         Symptom::Leftover(_) => format!("{who} does not fully convert {topic}: {said}"),
         Symptom::Reparse { form, .. } => format!("{topic} prints in a {form} form that does not parse"),
         Symptom::Wrong(mismatch) => match (mismatch.class, &mismatch.op) {
@@ -67,8 +87,33 @@ mod tests {
             "--p fails the scale check on arith.muli: it is wrong"
         );
         assert_eq!(
-            title(Defect::new("emit", StepName::Build, "", said())),
-            "the code from --p for arith.muli does not compile: it is wrong"
+            title(Defect::new(
+                "emit",
+                StepName::Build,
+                "",
+                Symptom::Verifier("it does not compile: a: b".into())
+            )),
+            "the code from --p for arith.muli does not compile: a: b"
         );
+        assert_eq!(
+            title(Defect::new(
+                "leftover",
+                StepName::HeirTranslate,
+                "",
+                Symptom::Leftover("it refuses: no".into())
+            )),
+            "--p refuses what the pipeline makes of arith.muli: no"
+        );
+    }
+
+    #[test]
+    fn a_function_without_ops_is_known_by_its_signature() {
+        let text = r#""builtin.module"() ({
+            "func.func"() <{function_type = (i8, f32) -> i8, sym_name = "f"}> ({
+            ^bb0(%x: i8, %y: f32):
+              "func.return"(%x) : (i8) -> ()
+            }) : () -> ()
+        }) : () -> ()"#;
+        assert_eq!(topic(&heir_fuzz_ir::parse(text).unwrap()), "a bare function (i8, f32) -> (i8)");
     }
 }

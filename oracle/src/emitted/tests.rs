@@ -12,10 +12,16 @@ use heir_fuzz_passes::Contract;
 
 /// The trial of `name(x) = x + x`.
 fn doubling(name: &str, ty: &str, flags: &str) -> Result<Trial, String> {
+    doublings(1, name, ty, flags)
+}
+
+fn doublings(count: usize, name: &str, ty: &str, flags: &str) -> Result<Trial, String> {
     let op = if ty.starts_with('f') { "arith.addf" } else { "arith.addi" };
+    let line = |i| format!("%x{} = \"{op}\"(%x{i}, %x{i}) : ({ty}, {ty}) -> {ty}\n", i + 1);
+    let body = String::from_iter((0..count).map(line));
     let text = format!(
         "\"builtin.module\"() ({{\n\"func.func\"() <{{function_type = ({ty}) -> {ty}, sym_name = \"{name}\"}}> ({{\n\
-         ^bb0(%x: {ty}):\n%y = \"{op}\"(%x, %x) : ({ty}, {ty}) -> {ty}\n\"func.return\"(%y) : ({ty}) -> ()\n\
+         ^bb0(%x0: {ty}):\n{body}\"func.return\"(%x{count}) : ({ty}) -> ()\n\
          }}) : () -> ()\n}}) : () -> ()"
     );
     let (source, pipeline) = (heir_fuzz_ir::parse(&text).unwrap(), Pipeline::parse(flags).unwrap());
@@ -126,4 +132,15 @@ fn a_call_outside_the_domain_counts_only_where_the_ir_is_right_on_it() {
     };
     assert!(has_negative_argument("arith.extui"));
     assert!(!has_negative_argument("arith.extsi"));
+}
+
+#[test]
+fn noise_that_the_program_amplifies_is_no_wrong_result() {
+    let accepts = |count, found: f64| {
+        let trial = doublings(count, "f", "f32", "--mlir-to-ckks").unwrap();
+        let zero = trial.calls.iter().position(|call| matches!(call[0][0], Datum::Float(0.0))).unwrap();
+        trial.compare(trial.sample(zero).unwrap(), &one(Datum::Float(found))).is_none()
+    };
+    assert!(accepts(25, 0.1) && !accepts(25, 5.0));
+    assert!(!accepts(10, 0.01));
 }

@@ -84,7 +84,7 @@ fn is_other_sign(found: &Int, right: &Int, half: &Int, width: u32) -> bool {
 impl Trial {
     /// With the arguments that the user gave, and about `count` drawn ones.
     pub fn new(evidence: &Evidence, entry: Entry, count: usize) -> Self {
-        let room = (evidence.contract.absolute_tolerance > 0.0).then(|| Room::of(evidence.pipeline));
+        let room = Room::for_passes(evidence);
         let domain =
             evidence.contract.domain.clone().and(room.as_ref().map(Room::domain).unwrap_or_default());
         let tolerance = room.as_ref().map_or(ROUNDING, |room| room.tolerance);
@@ -150,7 +150,8 @@ impl Trial {
         if has_bare_layout(evidence.output, entry) {
             return skip("the function takes or gives packed values, and has no client helpers");
         }
-        let pool = oracle.samples(&entry.name, evidence.arguments, POOL * count)?;
+        let noise = Room::for_passes(evidence).map_or(0.0, |room| room.noise);
+        let pool = oracle.samples(&entry.name, evidence.arguments, POOL * count, noise)?;
         let samples = with_both_signs(pool, evidence.arguments.len() + count);
         match samples.iter().all(|sample| leaves_buffers_alone(sample, entry)) {
             true => Ok(samples),

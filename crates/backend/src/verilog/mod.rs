@@ -13,6 +13,9 @@ use std::sync::LazyLock;
 /// HEIR has Yosys read its Verilog as SystemVerilog.
 const STANDARD: &str = "-g2012";
 
+const LAXER_TOOLS: &str =
+    "Icarus Verilog holds the code to IEEE 1800-2012. Yosys is laxer, and may accept it.";
+
 static ERROR: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?m)^case\.v:\d+: (?:error: (.*)|(syntax error))$"));
 /// Signs that Icarus gave up on code that may be fine. HEIR writes for Yosys, which takes a part select whose
@@ -72,6 +75,9 @@ impl Icarus {
         };
         let progress = self.compile(host, folder, &["case.v"])?.unwrap_or(Progress::Built(why_not_run));
         let mut execution = Execution::from(progress);
+        if matches!(execution.progress, Progress::Broken(_)) {
+            execution.notes.push(LAXER_TOOLS.into());
+        }
         execution.commands = vec![emit, format!("iverilog {STANDARD} -o simulation case.v")];
         Ok(execution)
     }

@@ -103,10 +103,17 @@ impl Sample {
 
 impl ValueOracle<'_> {
     /// Those of the `given` vectors that fit `function` and on which it is defined, then up to `count` drawn ones.
-    /// If there are none, the judgement that says why.
-    pub fn samples(&self, function: &str, given: &[Json], count: usize) -> Result<Vec<Sample>, Judgement> {
+    /// If there are none, the judgement that says why. The code that is held to them may add `noise` to each float
+    /// that it computes.
+    pub fn samples(
+        &self,
+        function: &str,
+        given: &[Json],
+        count: usize,
+        noise: f64,
+    ) -> Result<Vec<Sample>, Judgement> {
         self.search(function, given, count, |source, vector, expected| {
-            let slack = self.slack((source, vector), expected, Leeway::Results, &mut 0, |_| false)?;
+            let slack = self.slack((source, vector), expected, Leeway::Noise(noise), &mut 0, |_| false)?;
             let typed = || vector.iter().zip(&source.entry.inputs);
             let numbers = |(value, ty)| plain_numbers(value, ty).into_iter().flatten().collect();
             Ok(Sample {

@@ -29,6 +29,8 @@ pub(super) enum Leeway {
     Results,
     /// That, and see each float operand a few rounding errors off.
     Operands,
+    /// As for `Results`, with noise of this size on each float result.
+    Noise(f64),
 }
 
 pub(super) fn undefined<T>(why: &str) -> Run<T> {
@@ -133,8 +135,10 @@ impl<'a> ValueOracle<'a> {
         let random = (0..runs).map(|seed| Jitter(seed.wrapping_mul(0x9E37_79B9_7F4A_7C15)));
         for jitter in random.chain([Jitter::UP, Jitter::DOWN]).filter(|_| expected.had_choice) {
             let mut machine = Machine::new(source.program, self.source_rules(Some(jitter)));
-            if leeway == Leeway::Operands {
-                machine.blur_operands();
+            match leeway {
+                Leeway::Results => {}
+                Leeway::Operands => machine.blur_operands(),
+                Leeway::Noise(size) => machine.add_noise(size),
             }
             let moved = leaves(&Self::run_on(&mut machine, source, vector, spent)?.values);
             for (slack, (steady, moved)) in slack.iter_mut().zip(steady.iter().zip(&moved)) {

@@ -6,7 +6,7 @@ use heir_fuzz_ir::{Block, Number, Op};
 use serde_json::{Value as Json, json};
 
 fn samples(passes: &str, source: &str, given: &[Json], count: usize) -> Vec<Sample> {
-    oracle(&module(source), &contract(passes)).samples("f", given, count).unwrap()
+    oracle(&module(source), &contract(passes)).samples("f", given, count, 0.0).unwrap()
 }
 
 fn ints(values: &[i64]) -> Vec<Number> {
@@ -30,7 +30,8 @@ fn samples_are_in_the_domain_and_begin_with_the_given_ones() {
 fn a_function_without_samples_says_why() {
     let source =
         module(&binary("i8", &format!("{}; %r = arith.divui(%x, %z) : T", constant("%z", "0", "T"))));
-    let verdict = |name| oracle(&source, &contract("--cse")).samples(name, &[], 2).unwrap_err().verdict();
+    let verdict =
+        |name| oracle(&source, &contract("--cse")).samples(name, &[], 2, 0.0).unwrap_err().verdict();
     assert_eq!([verdict("f"), verdict("g")], [Verdict::Undefined, Verdict::Unchecked]);
 }
 

@@ -74,6 +74,7 @@ pub struct Machine<'p> {
     pub(crate) made_unspecified: bool,
     pub(crate) garbage: Option<Garbage>,
     pub(crate) blurs_operands: bool,
+    pub(crate) noise: f64,
     /// The fast-math flags that the source did not have.
     pub(crate) unlicensed: Flags,
     watcher: Option<&'p mut dyn Watcher>,
@@ -106,6 +107,7 @@ impl<'p> Machine<'p> {
             made_unspecified: false,
             garbage: None,
             blurs_operands: false,
+            noise: 0.0,
             unlicensed: Flags::empty(),
             watcher: None,
         }
