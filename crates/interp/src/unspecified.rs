@@ -103,6 +103,11 @@ impl Machine<'_> {
         self.made_unspecified
     }
 
+    /// Whether an op of the source gave a definite value from an unspecified one, as a product with zero does.
+    pub fn masked_unspecified(&self) -> bool {
+        self.masked_unspecified
+    }
+
     /// The contents of the result of `step`, which nothing has written yet.
     pub(crate) fn fresh(&mut self, step: &Step, shape: &[i64]) -> Run<Tensor> {
         let count = element_count(shape)?;
@@ -125,7 +130,10 @@ impl Machine<'_> {
             return poison.clone();
         }
         match operands.iter().find(|operand| absorbs(step, operand)) {
-            Some(deciding) => deciding.clone(),
+            Some(deciding) => {
+                self.masked_unspecified = true;
+                deciding.clone()
+            }
             None if is_total(step, operands) => first,
             None => step.poison(),
         }

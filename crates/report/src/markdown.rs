@@ -1,12 +1,16 @@
 //! The report of one finding.
 
-use crate::text::{code, fenced, prose};
+use crate::text::{code, cut, fenced, prose};
 use crate::wording::{self, MODEL_WARNING, commands, kind, value_diff};
 use heir_fuzz_causes::{rank, title};
 use heir_fuzz_finding::{Detail, Finding, Mismatch, Record, StepName};
 
 /// GitHub takes 65,536 characters in an issue. A longer file lies beside the report.
 const MAX_INLINE_BYTES: usize = 12_000;
+/// What is kept of each line of a text that is longer than that.
+const MAX_LINE_BYTES: usize = 400;
+const FINDING: &str = "finding.json";
+const DETAIL: &str = "detail.json";
 
 /// The contents of `report.md`, for a finding without a [`Detail`].
 pub fn report(record: &Record) -> String {
@@ -41,6 +45,16 @@ fn at_a_glance(record: &Record, detail: &Detail) -> String {
     )
 }
 
+/// A block that fits in a report. Long lines are cut first, as they are mostly numbers.
+fn excerpt(language: &str, text: &str, whole: &str) -> String {
+    if text.len() <= MAX_INLINE_BYTES {
+        return fenced(language, text);
+    }
+    let lines = Vec::from_iter(text.lines().map(|line| cut(line, MAX_LINE_BYTES)));
+    let block = fenced(language, &cut(&lines.join("\n"), MAX_INLINE_BYTES));
+    format!("{block}\nThis is cut short. The whole is in {}, beside the report.\n", code(whole))
+}
+
 fn folded(summary: &str, body: &str) -> String {
     format!("<details>\n<summary>{summary}</summary>\n\n{body}\n</details>\n")
 }
@@ -54,7 +68,7 @@ fn to_reproduce(record: &Record, detail: &Detail) -> Vec<String> {
     if ["--yosys-optimizer", "--mlir-to-cggi"].iter().any(|flag| commands.contains(flag)) {
         blocks.push("Yosys needs `HEIR_ABC_BINARY` and `HEIR_YOSYS_SCRIPTS_DIR`. In the wheel, they are `heir/abc_bin` and `heir/techmaps`.\n".into());
     }
-    blocks.push(format!("`repro.mlir`:\n\n{}", fenced("mlir", &record.repro)));
+    blocks.push(format!("`repro.mlir`:\n\n{}", excerpt("mlir", &record.repro, "repro.mlir")));
     for attachment in &detail.attachments {
         let (name, language) =
             (code(&attachment.name), attachment.name.rsplit('.').next().unwrap_or_default());
@@ -74,7 +88,7 @@ fn happened(finding: &Finding, detail: &Detail) -> Vec<String> {
         Some(mismatch) => wrong_values(finding, detail, mismatch),
         None => vec![
             format!("{}\n", prose(&wording::opening(finding, detail))),
-            fenced("text", &wording::evidence(finding, detail)),
+            excerpt("text", &wording::evidence(finding, detail), FINDING),
         ],
     };
     blocks.extend(detail.notes.iter().map(|note| format!("{}\n", prose(note))));
@@ -84,12 +98,16 @@ fn happened(finding: &Finding, detail: &Detail) -> Vec<String> {
 fn wrong_values(finding: &Finding, detail: &Detail, mismatch: &Mismatch) -> Vec<String> {
     let mut blocks = vec![
         "The compiler exits 0, and its output is wrong on this call:\n".into(),
-        fenced("text", &format!("function:  @{}\narguments: {}", mismatch.function, mismatch.arguments)),
+        excerpt(
+            "text",
+            &format!("function:  @{}\narguments: {}", mismatch.function, mismatch.arguments),
+            FINDING,
+        ),
     ];
     blocks.extend(
         detail.first_wrong_value.iter().map(|value| format!("The first wrong value: {}\n", prose(value))),
     );
-    blocks.push(fenced("diff", &value_diff(mismatch)));
+    blocks.push(excerpt("diff", &value_diff(mismatch), FINDING));
     let judge = match &finding.confirmed_by {
         _ if detail.step != StepName::HeirOpt => {
             "The right values are those of heir-fuzz's reference interpreter, and the wrong ones are from the emitted code.".into()
@@ -106,22 +124,26 @@ fn wrong_values(finding: &Finding, detail: &Detail, mismatch: &Mismatch) -> Vec<
 
 fn other_cases(finding: &Finding, detail: &Detail) -> Vec<String> {
     let piped = detail.pipeline_case.iter().map(|case| {
-        format!("## Through a standard pipeline\n\nThis case shows the bug too:\n\n{}", fenced("mlir", case))
+        format!(
+            "## Through a standard pipeline\n\nThis case shows the bug too:\n\n{}",
+            excerpt("mlir", case, DETAIL)
+        )
     });
     let sources =
         finding.source.iter().filter(|source| detail.pipeline_case.as_ref() != Some(source)).map(|source| {
             format!(
                 "## From source\n\nEarlier passes make the reproducer from this case, which fails too:\n\n{}",
-                fenced("mlir", source)
+                excerpt("mlir", source, FINDING)
             )
         });
     piped.chain(sources).collect()
 }
 
 fn across_the_pass(finding: &Finding, detail: &Detail) -> Vec<String> {
-    let diff = (!finding.diff.is_empty()).then(|| fenced("diff", &finding.diff));
+    let diff = (!finding.diff.is_empty()).then(|| excerpt("diff", &finding.diff, FINDING));
     let sides = [("IR before the pass", &detail.before), ("IR after the pass", &detail.after)];
-    let sides = sides.into_iter().filter_map(|(side, ir)| Some(folded(side, &fenced("mlir", ir.as_ref()?))));
+    let sides =
+        sides.into_iter().filter_map(|(side, ir)| Some(folded(side, &excerpt("mlir", ir.as_ref()?, DETAIL))));
     let blocks = Vec::from_iter(diff.into_iter().chain(sides));
     let heading = (!blocks.is_empty()).then(|| "## IR across the pass\n".to_owned());
     heading.into_iter().chain(blocks).collect()

@@ -7,6 +7,12 @@ pub(crate) fn fenced(language: &str, text: &str) -> String {
     format!("{fence}{language}\n{}\n{fence}\n", text.trim_end())
 }
 
+/// The start of a text, with dots if there is more.
+pub(crate) fn cut(text: &str, bytes: usize) -> String {
+    let end = text.char_indices().map(|(index, _)| index).find(|index| *index >= bytes);
+    end.map_or(text.into(), |end| format!("{} ...", &text[..end]))
+}
+
 /// Inline code. It is safe in a table too.
 pub(crate) fn code(text: &str) -> String {
     format!("`{}`", text.replace('`', "'").replace('|', "\\|").replace(char::is_control, " "))

@@ -18,7 +18,11 @@ fn doubling(name: &str, ty: &str, flags: &str) -> Result<Trial, String> {
 fn doublings(count: usize, name: &str, ty: &str, flags: &str) -> Result<Trial, String> {
     let op = if ty.starts_with('f') { "arith.addf" } else { "arith.addi" };
     let line = |i| format!("%x{} = \"{op}\"(%x{i}, %x{i}) : ({ty}, {ty}) -> {ty}\n", i + 1);
-    let body = String::from_iter((0..count).map(line));
+    trial_of(&String::from_iter((0..count).map(line)), count, name, ty, flags)
+}
+
+/// The trial of a function of `%x0` that returns `%x{count}`.
+fn trial_of(body: &str, count: usize, name: &str, ty: &str, flags: &str) -> Result<Trial, String> {
     let text = format!(
         "\"builtin.module\"() ({{\n\"func.func\"() <{{function_type = ({ty}) -> {ty}, sym_name = \"{name}\"}}> ({{\n\
          ^bb0(%x0: {ty}):\n{body}\"func.return\"(%x{count}) : ({ty}) -> ()\n\
@@ -143,4 +147,15 @@ fn noise_that_the_program_amplifies_is_no_wrong_result() {
     };
     assert!(accepts(25, 0.1) && !accepts(25, 5.0));
     assert!(!accepts(10, 0.01));
+}
+
+#[test]
+fn a_simulator_is_not_held_to_zero_times_fresh_memory() {
+    let body = r#"%m = "memref.alloc"() <{operandSegmentSizes = array<i32: 0, 0>}> : () -> memref<i8>
+        %g = "memref.load"(%m) : (memref<i8>) -> i8
+        %x1 = "arith.muli"(%x0, %g) : (i8, i8) -> i8
+    "#;
+    let has_calls = |flags| !trial_of(body, 1, "f", "i8", flags).unwrap().calls.is_empty();
+    assert!(has_calls("--emit-lattigo") && !has_calls("--emit-verilog"));
+    assert!(!doubling("f", "i8", "--emit-verilog").unwrap().calls.is_empty());
 }

@@ -151,7 +151,14 @@ impl Trial {
             return skip("the function takes or gives packed values, and has no client helpers");
         }
         let noise = Room::for_passes(evidence).map_or(0.0, |room| room.noise);
-        let pool = oracle.samples(&entry.name, evidence.arguments, POOL * count, noise)?;
+        let mut pool = oracle.samples(&entry.name, evidence.arguments, POOL * count, noise)?;
+        // Hardware gives 0 for 0 times anything, but a simulator gives `x` for 0 times `x`.
+        if evidence.pipeline.emitter().is_some_and(|emitter| emitter.name == "emit-verilog") {
+            pool.retain(|sample| !sample.masks_unspecified);
+            if pool.is_empty() {
+                return skip("the source computes on unspecified values, which a simulator takes for `x`");
+            }
+        }
         let samples = with_both_signs(pool, evidence.arguments.len() + count);
         match samples.iter().all(|sample| leaves_buffers_alone(sample, entry)) {
             true => Ok(samples),

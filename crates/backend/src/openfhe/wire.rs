@@ -13,6 +13,10 @@ use std::sync::LazyLock;
 static WHAT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"what\(\): +(?:\S+:(?:l\.)?\d+[: ])?(.*)").expect("a valid pattern"));
 
+/// The folder of a header that threw. It is the user's own, and a report is for others.
+static HEADER_FOLDER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(what\(\): +)/[^:\n]*/").expect("a valid pattern"));
+
 pub(super) fn input(calls: &[Values]) -> String {
     let word = |scalar: &Datum| match scalar {
         Datum::Float(value) => format!("{value:e}"),
@@ -49,6 +53,7 @@ fn returned(stdout: &str, entry: &Entry) -> Vec<Call> {
 }
 
 fn death(ending: &str, log: &str) -> Crash {
+    let log = &HEADER_FOLDER.replace_all(log, "$1");
     let mut crash = Crash::read(ending, log);
     crash.message = WHAT.captures(log).map(|found| found[1].trim().to_owned()).or(crash.message);
     crash
@@ -101,5 +106,13 @@ mod tests {
             "EvalAutomorphism(): EvalKey for index [5] is not found."
         );
         assert_eq!(death("SIGSEGV", "").summary(), "SIGSEGV");
+    }
+
+    #[test]
+    fn the_folder_of_the_users_headers_is_left_out() {
+        let crash =
+            death("SIGABRT", "  what():  /home/a b/pke/context.h:l.282:TypeCheck(): Null Ciphertext\n");
+        assert_eq!(crash.summary(), "TypeCheck(): Null Ciphertext");
+        assert!(crash.log.contains("context.h:l.282") && !crash.log.contains("home"), "{}", crash.log);
     }
 }

@@ -27,6 +27,8 @@ pub struct Sample {
     pub results: Vec<Vec<Option<Number>>>,
     /// The largest magnitude of a float that the source computed.
     pub float_peak: f64,
+    /// Whether the source computed on an unspecified value and got a definite one, as from a product with zero.
+    pub masks_unspecified: bool,
     /// For each scalar of the results, how far rounding and approximation alone can move it.
     slack: Vec<f64>,
     spelled_arguments: String,
@@ -123,6 +125,7 @@ impl ValueOracle<'_> {
                 result_types: expected.values.iter().map(|(value, ty)| plain_type(value, ty)).collect(),
                 results: expected.values.iter().map(|(value, ty)| plain_numbers(value, ty)).collect(),
                 float_peak: expected.float_peak,
+                masks_unspecified: expected.masked_unspecified,
                 slack,
                 spelled_arguments: spell_arguments(vector, &source.entry.inputs),
                 spelled_results: spell(&expected.values),

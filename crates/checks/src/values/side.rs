@@ -13,6 +13,7 @@ pub(super) struct Observed {
     pub values: Vec<Typed>,
     pub float_peak: f64,
     pub computed_on_poison: bool,
+    pub masked_unspecified: bool,
     /// Whether the program might as well have rounded or chosen otherwise.
     pub had_choice: bool,
     pub steps: u64,
@@ -56,6 +57,7 @@ impl<'m> Side<'m> {
             values: results?.into_iter().zip(self.entry.results.iter().cloned()).chain(buffers).collect(),
             float_peak: machine.float_peak(),
             computed_on_poison: machine.computed_on_poison(),
+            masked_unspecified: machine.masked_unspecified(),
             had_choice: machine.had_choice(),
             steps: machine.spent_fuel(),
         })

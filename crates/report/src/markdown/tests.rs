@@ -78,3 +78,25 @@ fn a_case_through_a_pipeline_stands_once() {
     record.finding.source = detail.pipeline_case.clone();
     assert_eq!(report_with(&record, &detail).matches("piped").count(), 1);
 }
+
+#[test]
+fn a_report_of_large_tensors_fits_in_an_issue() {
+    let (mut record, detail) = finding("a", "wrong-result");
+    let [right, wrong] = [1, 2].map(|value| format!("[{:?}]", vec![value; 30_000]));
+    record.repro = format!("// args: {right}\nfunc.func @é()");
+    record.finding.mismatch = Some(Mismatch {
+        class: Class::Differs,
+        op: None,
+        function: "f".into(),
+        arguments: right.clone(),
+        expected: right,
+        actual: wrong,
+    });
+    record.finding.diff = "+ é\n".repeat(30_000);
+    let report = report_with(&record, &detail);
+    assert!(report.len() < 20_000, "{}", report.len());
+    assert_in_order(
+        &report,
+        &[" ...\nfunc.func @é()", "is in `repro.mlir`", "+result 0: [2, 2", "is in `finding.json`"],
+    );
+}
