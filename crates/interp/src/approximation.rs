@@ -12,6 +12,10 @@ const DEFAULT_EXP_DEGREE: f64 = 128.0;
 /// HEIR has fixed approximations for some functions, which ignore the degree; as a share of the function's range.
 const ERROR_FLOOR: f64 = 0.005;
 
+/// A polynomial is off by about 1 from `sign`, and so a choice by it by half the gap between the two options. Callers
+/// allow four times the deviation that they see.
+const CHOICE_BY_SIGN_ERROR: f64 = 0.14;
+
 /// The interval on which HEIR approximates an op that declares none.
 pub fn default_interval(op: &Op) -> (f64, f64) {
     match op.name.as_str() {
@@ -166,6 +170,11 @@ impl<'p> Machine<'p> {
         if step.op.name == "math.exp" {
             let squared = fits.map(|fit| exp_by_squaring(x, fit.degree.unwrap_or(DEFAULT_EXP_DEGREE)));
             error = squared.iter().fold(error, |error, squared| error.max((function(x) - squared).abs()));
+        }
+        // With no range declared, a select may stay one, under a polynomial for the sign of the difference.
+        if known.extremum(step.op).is_some() && fits[0] == Fit::of(step.op, std::iter::empty()) {
+            fits[0].admit(x - other)?;
+            error = error.max(CHOICE_BY_SIGN_ERROR * (x - other).abs());
         }
         Ok(self.deviation(error))
     }

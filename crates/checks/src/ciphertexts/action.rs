@@ -29,6 +29,8 @@ impl Action {
             ("arith", "muli" | "mulf") => Self::Product,
             ("arith", "addi" | "addf" | "subi" | "subf") => Self::Sum,
             ("tensor_ext", "rotate") => Self::Rotate,
+            // No scheme has a comparison, a division or the like, so nothing is promised for one.
+            ("arith", _) if op.operands.len() == 2 => Self::Opaque,
             ("arith" | "tensor", _) => Self::Other,
             // This product relinearizes by itself.
             ("openfhe", "mul") => Self::Opaque,

@@ -58,7 +58,11 @@ impl Check for Ciphertexts {
 
     /// An overflow shows only once there are scales, but is the fault of an earlier pass if that left no room.
     fn blame(&self, _defect: &Defect, evidence: &Evidence, stages: &[Snapshot]) -> Option<String> {
-        let fails = |output: &Module| matches!(self.judge(&evidence.at(output)), Answer::Fail(_));
+        // Secrets keep no rule before they are managed.
+        let is_managed = |ir: &Module| ir.root.any(&has_mark) || !ir.types.iter().any(|ty| ty.is_secret());
+        let fails = |output: &Module| {
+            is_managed(output) && matches!(self.judge(&evidence.at(output)), Answer::Fail(_))
+        };
         let shown = first_of_failing_run(stages, fails)?;
         let overflows = walk(&stages[shown].output, false)
             .first(self.0)

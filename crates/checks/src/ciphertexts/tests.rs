@@ -43,6 +43,7 @@ fn each_op_changes_the_level_by_its_own_rule() {
         ("%r = mgmt.bootstrap %z L-1; return %r", "negative at bootstrap"),
         ("%r = arith.negf %z L2; return %r", "declared at other"),
         ("%r = arith.addi %x %z L0; return %r", "operands at sum"),
+        ("%r = arith.cmpf %x %z L0; return %r", "pass"),
         ("%u = arith.negf %x; %r = arith.muli %u %z L0; return %r", "operands at product"),
         ("%i = mgmt.init %p L0; %j = arith.extsi %i L0; %r = arith.muli %x %j L2; return %r", "pass"),
         ("%q = arith.muli %p %p; %r = arith.muli %x %q L2; return %r", "pass"),
@@ -294,4 +295,12 @@ fn an_overflow_is_blamed_on_the_pass_that_left_no_room() {
     assert_eq!(blamed(1, &format!("{square}; %r = mgmt.modreduce %m"), 50), "scale");
     assert_eq!(blamed(1, &format!("{square}; %r = mgmt.bootstrap %m L0"), 50), "scale");
     assert_eq!(blamed(0, square, -2), "scale", "no overflow");
+}
+
+#[test]
+fn no_pass_is_blamed_for_secrets_that_are_not_yet_managed() {
+    let body = "%r:S = tensor_ext.rotate %x; %m:S = arith.muli %r %r; return %m";
+    let stage = |mark: &str| program("", &format!("%x:S {mark}"), body).replace('S', "!secret.secret<i16>");
+    let stages = [("wrap", stage("")), ("place", stage("L1"))];
+    assert_eq!(Case::new(PLACED, &stage("L1")).blame(&DIMENSION, &stages).unwrap(), "place");
 }

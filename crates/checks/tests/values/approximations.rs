@@ -39,6 +39,17 @@ fn a_relu_is_held_to_its_error_bound() {
 }
 
 #[test]
+fn a_select_may_choose_by_a_polynomial_for_the_sign() {
+    let clamp = |op: &str| unary(&format!("{}; {op}", constant("%u", "1.0", "f32")));
+    let select = clamp("%c = arith.cmpf(%x, %u) <{predicate = 4}> : i1; %r = arith.select(%c, %x, %u) : f32");
+    // The mask is 1.5 where it should be 1.
+    let by_sign = polynomial(&[-0.5, 1.5], 1.0);
+    right("--mlir-to-ckks", &select, &by_sign);
+    wrong("--mlir-to-ckks", &select, &polynomial(&[-1.0, 2.0], 1.0));
+    wrong("--mlir-to-ckks", &clamp("%r = arith.minimumf(%x, %u) : f32"), &by_sign);
+}
+
+#[test]
 fn any_other_comparison_is_outside_the_domain() {
     let step = unary(&SELECT.replace("select(%c, %x, %z)", "uitofp(%c)"));
     gets(Verdict::Undefined, CKKS, &step, &step);
