@@ -1,6 +1,7 @@
 //! Reads from emitted C++ what a driver has to know. The text is all that the releases have in common.
 
 use regex::Regex;
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 /// The smallest ring that is used. Bootstrapping needs this many slots for its levels.
@@ -10,6 +11,8 @@ const LARGEST_SMALL_RING: usize = 4096;
 
 static DEFINITION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^(\S.*?) (\w+)\((.*)\) \{$").expect("a valid pattern"));
+static DEBUG_HOOK: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^(void __heir_debug\w*\(.*\));$").expect("a valid pattern"));
 static SLOTS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"->SetLength\((\d+)\)").expect("a valid pattern"));
 
@@ -87,6 +90,13 @@ impl<'a> Code<'a> {
         Vec::from_iter(kept).join("\n")
     }
 
+    /// HEIR leaves the functions behind its debug ports to the user. These are empty ones.
+    pub fn debug_hooks(&self) -> String {
+        let declared =
+            BTreeSet::from_iter(DEBUG_HOOK.captures_iter(self.text).map(|found| found.extract::<1>().1[0]));
+        declared.into_iter().map(|head| format!("{head} {{}}\n")).collect()
+    }
+
     /// Whether the code ends where it began, and so cannot upset what follows it in a file.
     pub fn is_self_contained(&self) -> bool {
         let count = |c| self.text.matches(c).count();
@@ -146,5 +156,13 @@ mod tests {
             assert_eq!(ring(unfit), None, "{unfit}");
         }
         assert_eq!(Code::read("pt->SetLength(8);").small_ring(), None);
+    }
+
+    #[test]
+    fn each_debug_hook_is_defined_once() {
+        let (one, many) = ("void __heir_debug(CiphertextT)", "void __heir_debug(std::vector<CiphertextT>)");
+        let text =
+            format!("{one};\n{many};\n{one};\nvoid other(int);\nvoid f() {{\n  __heir_debug(ct);\n}}\n");
+        assert_eq!(Code::read(&text).debug_hooks(), format!("{one} {{}}\n{many} {{}}\n"));
     }
 }

@@ -31,18 +31,19 @@ impl<'a> Program<'a> {
 
     /// The program as part `number` of a file, with a function `driveNUMBER` for the runner.
     pub fn part_of_batch(&self, number: usize) -> String {
-        let (code, driver) = (self.code.without_includes(), self.driver_body());
+        let (code, hooks, driver) =
+            (self.code.without_includes(), self.code.debug_hooks(), self.driver_body());
         format!(
-            "namespace program{number} {{\nnamespace emitted {{\n#line 1 \"emitted{number}.h\"\n{code}\n}}\n\
+            "namespace program{number} {{\nnamespace emitted {{\n#line 1 \"emitted{number}.h\"\n{code}\n{hooks}}}\n\
              #line 1 \"driver{number}.cpp\"\nextern \"C\" void drive{number}() {{\n{driver}\n}}\n}}\n"
         )
     }
 
     /// The text of `driver.cpp`. The namespace keeps a function that is called `main` out of the way.
     pub fn main_file(&self) -> String {
-        let driver = self.driver_body();
+        let (hooks, driver) = (self.code.debug_hooks(), self.driver_body());
         format!(
-            "#include \"real.h\"\n\nnamespace emitted {{\n#include \"emitted.h\"\n}}\n\nint main() {{\n{driver}\n}}\n"
+            "#include \"real.h\"\n\nnamespace emitted {{\n#include \"emitted.h\"\n{hooks}}}\n\nint main() {{\n{driver}\n}}\n"
         )
     }
 

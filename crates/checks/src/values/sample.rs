@@ -114,8 +114,8 @@ impl ValueOracle<'_> {
         count: usize,
         noise: f64,
     ) -> Result<Vec<Sample>, Judgement> {
-        self.search(function, given, count, |source, vector, expected| {
-            let slack = self.slack((source, vector), expected, Leeway::Noise(noise), &mut 0, |_| false)?;
+        self.search(function, given, count, |source, vector, expected, spent| {
+            let slack = self.slack((source, vector), expected, Leeway::Noise(noise), spent, |_| false)?;
             let typed = || vector.iter().zip(&source.entry.inputs);
             let numbers = |(value, ty)| plain_numbers(value, ty).into_iter().flatten().collect();
             Ok(Sample {
@@ -140,7 +140,7 @@ impl ValueOracle<'_> {
         given: &[Json],
         count: usize,
     ) -> Result<Vec<Vec<Datum>>, Judgement> {
-        self.search(function, given, count, |_, vector, _| Ok(vector.to_vec()))
+        self.search(function, given, count, |_, vector, _, _| Ok(vector.to_vec()))
     }
 
     fn search<T>(
@@ -148,14 +148,15 @@ impl ValueOracle<'_> {
         function: &str,
         given: &[Json],
         count: usize,
-        keep: impl Fn(&Side, &[Datum], &Observed) -> Run<T>,
+        keep: impl Fn(&Side, &[Datum], &Observed, &mut u64) -> Run<T>,
     ) -> Result<Vec<T>, Judgement> {
         let program = Program::new(self.source);
         let entry = Entry::of_source(&functions_of(self.source), function).map_err(not_compared)?;
         let (source, mut arguments) = (Side::new(&program, entry), self.arguments());
         let inputs = &source.entry.inputs;
         let attempt = |vector: &[Datum], spent: &mut u64| {
-            keep(&source, vector, &self.run_source(&source, vector, spent)?)
+            let expected = self.run_source(&source, vector, spent)?;
+            keep(&source, vector, &expected, spent)
         };
         let mut kept =
             Vec::from_iter(fitting(given, inputs).iter().filter_map(|one| attempt(one, &mut 0).ok()));
