@@ -19,6 +19,8 @@ pub(crate) struct Activations {
     /// The results of the comparison and the select in each `select(a > c, a, c)` and the like, with whether the
     /// larger is chosen.
     in_extremum: FxHashMap<Value, bool>,
+    /// The values whose only use is an assertion, and which so reach no result.
+    asserted: FxHashSet<Value>,
     /// A softmax is approximated as a whole, by a method that states no bound.
     pub has_softmax: bool,
 }
@@ -40,13 +42,15 @@ impl Activations {
                     .extend(op.results.iter().chain(&op.operands[..1]).map(|value| (*value, is_maximum)));
             }
         }
+        let conditions = ops.iter().filter(|op| op.name == "cf.assert").flat_map(|op| &op.operands);
+        let asserted = conditions.copied().filter(|value| uses[value.index()] == 1).collect();
         let has = |name: &str, first: usize| {
             ops.iter().any(|op| {
                 op.name == name && op.operands.iter().skip(first).all(|value| survey.varies(*value))
             })
         };
         let has_softmax = has("math.exp", 0) && has("arith.maximumf", 0) && has("arith.divf", 1);
-        Self { folded: survey.folded, in_sigmoid, in_extremum, has_softmax }
+        Self { folded: survey.folded, in_sigmoid, in_extremum, asserted, has_softmax }
     }
 
     pub fn is_folded(&self, value: Value, with_layers: bool) -> bool {
@@ -55,6 +59,10 @@ impl Activations {
 
     pub fn is_in_sigmoid(&self, op: &Op) -> bool {
         op.results.first().is_some_and(|result| self.in_sigmoid.contains(result))
+    }
+
+    pub fn is_only_asserted(&self, op: &Op) -> bool {
+        op.results.first().is_some_and(|result| self.asserted.contains(result))
     }
 
     /// For a comparison or select that is part of a maximum or minimum, whether it is a maximum.

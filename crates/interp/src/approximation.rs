@@ -193,7 +193,8 @@ impl<'p> Machine<'p> {
     pub(crate) fn admit_comparison(&self, step: &Step) -> Run<()> {
         let Some(known) = self.activations() else { return Ok(()) };
         let is_folded = || step.op.operands.iter().all(|operand| self.is_folded(*operand));
-        match step.input()?.is_index() || known.extremum(step.op).is_some() || is_folded() {
+        let is_harmless = known.extremum(step.op).is_some() || known.is_only_asserted(step.op);
+        match step.input()?.is_index() || is_harmless || is_folded() {
             true => Ok(()),
             false => Err(Stop::OutOfDomain("a comparison is approximated")),
         }

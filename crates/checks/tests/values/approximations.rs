@@ -53,6 +53,10 @@ fn a_select_may_choose_by_a_polynomial_for_the_sign() {
 fn any_other_comparison_is_outside_the_domain() {
     let step = unary(&SELECT.replace("select(%c, %x, %z)", "uitofp(%c)"));
     gets(Verdict::Undefined, CKKS, &step, &step);
+    let guard = "%c = arith.cmpf(%x, %z) <{predicate = 6}> : i1; cf.assert(%c) <{msg = \"zero\"}>";
+    right(CKKS, &unary(&format!("{guard}; %r = arith.negf(%x) : f32")), &polynomial(&[0.0, -1.0], 1.0));
+    let used = unary(&format!("{guard}; %r = arith.uitofp(%c) : f32"));
+    gets(Verdict::Undefined, CKKS, &used, &used);
 }
 
 #[test]
