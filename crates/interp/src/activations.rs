@@ -21,6 +21,8 @@ pub(crate) struct Activations {
     in_extremum: FxHashMap<Value, bool>,
     /// The values whose only use is an assertion, and which so reach no result.
     asserted: FxHashSet<Value>,
+    /// The values that are used only to divide by.
+    divisors: FxHashSet<Value>,
     /// A softmax is approximated as a whole, by a method that states no bound.
     pub has_softmax: bool,
 }
@@ -44,13 +46,19 @@ impl Activations {
         }
         let conditions = ops.iter().filter(|op| op.name == "cf.assert").flat_map(|op| &op.operands);
         let asserted = conditions.copied().filter(|value| uses[value.index()] == 1).collect();
+        let mut divisions = FxHashMap::<Value, usize>::default();
+        for divisor in ops.iter().filter(|op| op.name == "arith.divf").filter_map(|op| op.operands.get(1)) {
+            *divisions.entry(*divisor).or_default() += 1;
+        }
+        divisions.retain(|value, count| uses[value.index()] == *count);
+        let divisors = divisions.into_keys().collect();
         let has = |name: &str, first: usize| {
             ops.iter().any(|op| {
                 op.name == name && op.operands.iter().skip(first).all(|value| survey.varies(*value))
             })
         };
         let has_softmax = has("math.exp", 0) && has("arith.maximumf", 0) && has("arith.divf", 1);
-        Self { folded: survey.folded, in_sigmoid, in_extremum, asserted, has_softmax }
+        Self { folded: survey.folded, in_sigmoid, in_extremum, asserted, divisors, has_softmax }
     }
 
     pub fn is_folded(&self, value: Value, with_layers: bool) -> bool {
@@ -63,6 +71,10 @@ impl Activations {
 
     pub fn is_only_asserted(&self, op: &Op) -> bool {
         op.results.first().is_some_and(|result| self.asserted.contains(result))
+    }
+
+    pub fn is_only_divisor(&self, op: &Op) -> bool {
+        op.results.first().is_some_and(|result| self.divisors.contains(result))
     }
 
     /// For a comparison or select that is part of a maximum or minimum, whether it is a maximum.

@@ -159,3 +159,14 @@ fn a_simulator_is_not_held_to_zero_times_fresh_memory() {
     assert!(has_calls("--emit-lattigo") && !has_calls("--emit-verilog"));
     assert!(!doubling("f", "i8", "--emit-verilog").unwrap().calls.is_empty());
 }
+
+#[test]
+fn a_divisor_may_lie_outside_the_range_of_ckks() {
+    let has_calls = |op: &str| {
+        let body = format!(
+            "%c = \"arith.constant\"() <{{value = 400.0 : f32}}> : () -> f32\n%x1 = \"{op}\"(%x0, %c) : (f32, f32) -> f32\n"
+        );
+        !trial_of(&body, 1, "f", "f32", "--mlir-to-ckks").unwrap().calls.is_empty()
+    };
+    assert!(has_calls("arith.divf") && !has_calls("arith.addf"));
+}

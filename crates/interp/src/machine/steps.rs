@@ -62,7 +62,10 @@ impl<'p> Machine<'p> {
             Rule::Whole(rule) => rule(self, step, operands)?,
             Rule::Constant(rule) => {
                 let constant = step.prepared(|| self.program.keep(rule(step)?))?;
-                self.rules.domain.admit(constant, step.output()?)?;
+                // A scheme multiplies by the reciprocal of a divisor, and so never holds the divisor itself.
+                if !self.activations().is_some_and(|known| known.is_only_divisor(step.op)) {
+                    self.rules.domain.admit(constant, step.output()?)?;
+                }
                 constant.clone()
             }
             Rule::Many(rule) => {
