@@ -3,7 +3,7 @@
 use crate::{Effort, ValueOracle};
 use heir_fuzz_backend::{Call, Engine, Entry, Execution, Fidelity, Host, Job, Progress, Values};
 use heir_fuzz_compiler::Error;
-use heir_fuzz_interp::{Datum, Program};
+use heir_fuzz_interp::{Datum, Program, Stop};
 use heir_fuzz_ir::Module;
 use heir_fuzz_passes::Contract;
 
@@ -31,11 +31,17 @@ pub(crate) fn interpret(module: &Module, entry: &Entry, calls: &[Values]) -> Vec
         effort: Effort::THOROUGH,
         intt_takes_inverse_root: true,
     };
+    // A limit takes long to reach, and the next call would most likely reach it too.
+    let mut limit: Option<String> = None;
     let call = |arguments: &Values| {
+        if let Some(why) = &limit {
+            return Call::Skipped(why.clone());
+        }
         let vector: Option<Vec<Datum>> =
             entry.inputs.iter().zip(arguments).map(|(port, it)| port.value(it)).collect();
         let results = match oracle.call(&program, &entry.name, &vector.unwrap_or_default(), None) {
             Ok(results) => results,
+            Err(stop @ Stop::Limit(_)) => return Call::Skipped(limit.insert(stop.to_string()).clone()),
             Err(stop) => return Call::Skipped(stop.to_string()),
         };
         // In the middle of a lowering, results may have types that say nothing of the source's.
