@@ -158,6 +158,7 @@ struct Tally {
 impl Tally {
     /// Why the vector could not be compared, if it could not.
     fn compare(&mut self, pair: &Pair, vector: &[Datum]) -> Option<Stop> {
+        let before = self.spent;
         let stop = match pair.compare(vector, &mut self.spent) {
             Ok(mismatch) => {
                 self.compared += 1;
@@ -166,6 +167,10 @@ impl Tally {
             }
             Err(stop) => stop,
         };
+        // To reach a limit on size takes few steps, but long, and most likely each vector does.
+        if matches!(stop, Stop::Limit(_)) {
+            self.spent = self.spent.max(before + pair.oracle.effort.budget / 2);
+        }
         match stop {
             Stop::Undefined { .. } | Stop::OutOfDomain(_) if self.obstacle.is_some() => {}
             Stop::Unsupported(_) => self.lack = Some(stop.clone()),
