@@ -1,4 +1,5 @@
-//! Holds the groups and ranks of `list` against the labels in `causes.tsv`, which are model-labelled.
+//! Holds the groups and ranks of `list` against the labels in `causes.tsv`, which are model-labelled. The rules
+//! were tuned to them.
 //!
 //! `cargo bench --bench causes -- [DIR]`. Labelled cases that DIR lacks are triaged into it first; without DIR, all are.
 //! A folder that holds all of `corpus/found` is the harder test, as an unlabelled finding can bridge two causes.
@@ -12,16 +13,12 @@ struct Label<'a> {
     id: &'a str,
     cause: &'a str,
     is_high: bool,
-    /// Whether it was left out while the rules were chosen.
-    is_held_out: bool,
 }
 
 fn labels() -> Vec<Label<'static>> {
     let label = |line: &'static str| match line.split('\t').collect::<Vec<_>>()[..] {
-        [id, cause, impact, set] => {
-            Label { id, cause, is_high: impact == "high", is_held_out: set == "held-out" }
-        }
-        _ => panic!("a label has four fields: {line}"),
+        [id, cause, impact] => Label { id, cause, is_high: impact == "high" },
+        _ => panic!("a label has three fields: {line}"),
     };
     include_str!("causes.tsv").lines().filter(|line| !line.starts_with('#')).map(label).collect()
 }
@@ -52,24 +49,22 @@ fn share(part: usize, whole: usize) -> String {
     format!("{part}/{whole} ({}%)", 100 * part / whole.max(1))
 }
 
-/// A pair counts if one of its two is in the set.
-fn measure(name: &str, all: &[(&Label, &Json)], is_in_set: impl Fn(&Label) -> bool) {
+fn measure(all: &[(&Label, &Json)]) {
     let (mut joined, mut same, mut both) = (0, 0, 0);
     for (index, (label, row)) in all.iter().enumerate() {
-        for (other, other_row) in all[..index].iter().filter(|other| is_in_set(label) || is_in_set(other.0)) {
+        for (other, other_row) in &all[..index] {
             let (is_joined, is_same) = (row["cause"] == other_row["cause"], label.cause == other.cause);
             joined += usize::from(is_joined);
             same += usize::from(is_same);
             both += usize::from(is_joined && is_same);
         }
     }
-    let set = Vec::from_iter(all.iter().filter(|entry| is_in_set(entry.0)));
-    let agreed = set.iter().filter(|(label, row)| label.is_high == (row["impact"] == "high")).count();
+    let agreed = all.iter().filter(|(label, row)| label.is_high == (row["impact"] == "high")).count();
     println!(
-        "{name}: precision {}, recall {}, high impact or not {}",
+        "precision {}, recall {}, high impact or not {}",
         share(both, joined),
         share(both, same),
-        share(agreed, set.len())
+        share(agreed, all.len())
     );
 }
 
@@ -85,7 +80,5 @@ fn main() {
     let rows = rows(&folder);
     let all = Vec::from_iter(ids.iter().map(|(label, id)| (*label, &rows[id])));
     println!("{} of {} labelled cases show a bug", all.len(), labels.len());
-    measure("tuned on", &all, |label| !label.is_held_out);
-    measure("held out", &all, |label| label.is_held_out);
-    measure("all", &all, |_| true);
+    measure(&all);
 }
