@@ -134,8 +134,11 @@ fn sum_of(ty: &Type) -> Option<&'static str> {
 }
 
 /// For bugs that need some op in a block: drops one that has only an effect, and doubles a yielded value.
-fn sum_for_effect(module: &mut Module, position: usize, slot: usize) -> Option<()> {
-    let yielded = module.edit_at(position, |block, _| block.yielded().get(slot).copied())??;
+pub(super) fn sum_for_effect(module: &mut Module, position: usize, slot: usize) -> Option<()> {
+    // `scf.reduce` has no result either, but it is the op that yields.
+    let yielded = module.edit_at(position, |block, index| {
+        block.yielded().get(slot).copied().filter(|_| index + 1 < block.ops.len())
+    })??;
     let ty = module.ty(yielded).clone();
     let sum = Op { results: vec![module.new_value(&ty)], ..Op::new(sum_of(&ty)?, [yielded, yielded]) };
     module.edit_at(position, |block, index| {

@@ -201,4 +201,31 @@ mod tests {
         let stages = chained(&dropping("arith.muli").printed(), &edits, Scope::Everything, round);
         assert_eq!(stages.iter().map(|stage| stage.module.op_count()).collect::<Vec<_>>(), [2, 1]);
     }
+
+    #[test]
+    fn a_terminator_with_a_region_stays_at_the_end_of_its_block() {
+        let module = heir_fuzz_ir::parse(
+            r#""func.func"() <{sym_name = "f", function_type = (i8, index) -> i8}> ({
+            ^bb0(%a: i8, %n: index):
+              %r = "scf.parallel"(%n, %n, %n, %a) <{operandSegmentSizes = array<i32: 1, 1, 1, 1>}> ({
+              ^bb0(%i: index):
+                "scf.reduce"(%a) ({
+                ^bb0(%x: i8, %y: i8):
+                  "scf.reduce.return"(%x) : (i8) -> ()
+                }) : (i8) -> ()
+              }) : (index, index, index, i8) -> i8
+              "func.return"(%r) : (i8) -> ()
+            }) : () -> ()"#,
+        )
+        .unwrap();
+        let position = module.ops().iter().position(|op| op.name == "scf.reduce").unwrap();
+        assert!(super::super::structure::sum_for_effect(&mut module.clone(), position, 0).is_none());
+        for number in 0..4 {
+            let (round, unseen) = (Round { number, stride: 1 }, &mut Default::default());
+            assert!(
+                !variants(&module, &Pipeline::default(), Scope::Everything, round, |_| false, unseen)
+                    .is_empty()
+            );
+        }
+    }
 }
