@@ -44,7 +44,8 @@ impl Compiler {
         let mut depth = 0usize;
         for dump in before_report(&finished.stderr).split(BANNER).skip(1) {
             let (banner, rest) = dump.split_once('\n').unwrap_or((dump, ""));
-            let module = || rest.split_once("\n\n").map_or(rest, |parts| parts.0).to_owned();
+            let module =
+                || with_resources(rest.split_once("\n\n").map_or(rest, |parts| parts.0), &case.program);
             if let Some(title) = banner.strip_prefix("Before ") {
                 depth += 1;
                 if depth == 1 {
@@ -58,6 +59,14 @@ impl Compiler {
             }
         }
         Ok(Trace { stages, outcome: outcome_of_opt(finished) })
+    }
+}
+
+/// A dump leaves out the bytes of `dense_resource` constants, which stand at the end of the source.
+fn with_resources(dump: &str, source: &str) -> String {
+    match source.rfind("{-#").filter(|_| dump.contains("dense_resource<")) {
+        Some(start) => format!("{dump}\n{}", &source[start..]),
+        None => dump.into(),
     }
 }
 
@@ -75,4 +84,17 @@ fn read_title(title: &str) -> Pass {
         .unwrap_or_else(|| Pass::new(class, ""));
     pass.options.retain(|option| !option.ends_with('=') && !option.ends_with("={}"));
     pass
+}
+
+#[cfg(test)]
+mod tests {
+    use super::with_resources;
+
+    #[test]
+    fn a_dump_gets_the_resources_that_it_names() {
+        let source = "module {}\n{-# dialect_resources: { builtin: { w: \"0x04\" } } #-}";
+        assert!(with_resources("dense_resource<w>", source).ends_with("w: \"0x04\" } } #-}"));
+        assert_eq!(with_resources("dense<1>", source), "dense<1>");
+        assert_eq!(with_resources("dense_resource<w>", "module {}"), "dense_resource<w>");
+    }
 }
