@@ -34,6 +34,7 @@ fn branches_trips_and_indices_follow_no_secret() {
     assert_all(&[
         (SECRET_IF, "branch of if through operands"),
         (&SECRET_IF.replace("%b", "%q"), "pass"),
+        (&format!("%v:i1 = secret.reveal %b; {}", SECRET_IF.replace("%b", "%v")), "pass"),
         (SECRET_FOR, "trips of for through operands"),
         (&SECRET_FOR.replace("%s", "%p"), "pass"),
         (SECRET_WHILE, "trips of while through control"),
