@@ -45,14 +45,14 @@ pub(crate) fn clues(record: &Record, detail: &Detail) -> Vec<Clue> {
         Facts { finding, detail, outline: Outline::of(&record.repro), pass: pass_family(&finding.pass) };
     // What can be evidence depends on how the case failed.
     let kinds: &[fn(&Facts) -> Option<Clue>] = match finding.verdict {
-        _ if !detail.is_bare_symptom(finding) => &[broken_check, blind_spot, mismanaged],
+        _ if !detail.is_bare_symptom(finding) => &[broken_check, blind_spot, mismanaged, unreadable],
         Verdict::WrongResult => &[wrong_rewrite],
         Verdict::Crash => {
             &[crash_place, telling_message, same_subject, same_trait, same_flow, misleads_upstream]
         }
         Verdict::Hang => &[endless_class, same_subject, same_trait],
         Verdict::Verifier => &[same_diagnostic, same_subject, same_trait, same_flow, retyped_op],
-        Verdict::Reparse => &[same_diagnostic, same_subject],
+        Verdict::Reparse => &[same_diagnostic, same_subject, unreadable],
         Verdict::Leftover => &[skipped_op, same_leftover, same_flow],
         _ => &[],
     };
@@ -92,8 +92,24 @@ fn mismanaged(facts: &Facts) -> Option<Clue> {
         "levels" | "scale" => finding.symptom.rsplit_once(": ")?.1.split_once(" at ")?.0,
         _ => return None,
     };
+    if outline.control_flow().contains("call") {
+        return clue("callee", &[pass], format!("{pass} loses track of ciphertexts at a call"));
+    }
     let says = format!("{pass} fails the {} check under the same control flow", detail.check);
     clue("state", &[pass, &detail.check, rule, &listed(&outline.control_flow())], says)
+}
+
+/// IR that does not parse stops heir-translate as it stops heir-opt. A defect's identity has the first plain words.
+fn unreadable(facts: &Facts) -> Option<Clue> {
+    const FEWEST_WORDS: usize = 6;
+    let symptom = &facts.finding.symptom;
+    let message = match symptom.split_once("at heir-translate: ") {
+        Some((_, refusal)) => refusal.strip_suffix(" at no op")?,
+        None => symptom.strip_prefix("reparse: generic form: ")?,
+    };
+    let is_plain = |word: &&str| word.len() > 2 && word.chars().all(|c| c.is_ascii_alphabetic());
+    let words = Vec::from_iter(message.split(|c: char| !c.is_alphanumeric()).filter(is_plain));
+    clue("unreadable", words.get(..FEWEST_WORDS)?, "the output fails to parse with the same message".into())
 }
 
 fn wrong_rewrite(facts: &Facts) -> Option<Clue> {

@@ -263,6 +263,22 @@ fn wrong_states_go_by_their_pass_and_control_flow() {
     let levels = |identity| broken("levels", identity, "a", "scf.if");
     joined(levels("operands at sum"), levels("operands at product in a branch"), "levels check");
     apart(levels("operands at sum"), levels("declared at sum"));
+    let in_callee = |pass| broken("levels", "declared at sum", pass, "call");
+    joined(in_callee("a"), dimension("too-large at product", "a", "call\nscf.if"), "at a call");
+    apart(in_callee("b"), dimension("too-large at product", "a", "call"));
+}
+
+#[test]
+fn output_that_does_not_parse_is_one_bug_whichever_tool_reads_it() {
+    let reparse = |message: &str| Example::new(&format!("reparse: generic form: {message}"), "a", "");
+    let refusal = |identity: &str| {
+        Example::new(&format!("leftover: leftover at heir-translate: {identity}"), "emit-b", "")
+            .checked("leftover", StepName::HeirTranslate)
+    };
+    let long = "floating point value is not valid for specified type";
+    joined(reparse(long), refusal(&format!("{} at no op", long.replace(" is", ""))), "fails to parse");
+    apart(reparse(long), refusal(&format!("{long} at arith.constant")));
+    apart(reparse("expected integer"), refusal("expected integer at no op"));
 }
 
 #[test]
