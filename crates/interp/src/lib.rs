@@ -15,6 +15,7 @@ mod layout;
 mod liveness;
 mod machine;
 mod program;
+mod races;
 mod sharing;
 mod unspecified;
 mod watcher;

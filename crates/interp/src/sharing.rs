@@ -4,6 +4,7 @@
 //! jitter may share, so that the caller learns which results depend on it.
 
 use crate::program::Step;
+use crate::races::Writes;
 use crate::{Datum, Machine, Run, View, undefined};
 use heir_fuzz_ir::Value;
 use std::rc::Rc;
@@ -16,6 +17,8 @@ pub(crate) struct Sharing {
     links: Vec<(Value, View)>,
     /// The results of the ops that claimed to be the only way to a buffer.
     restricted: Vec<(Value, View)>,
+    /// One for each enclosing parallel loop.
+    pub parallel_loops: Vec<Writes>,
 }
 
 impl View {
@@ -83,6 +86,9 @@ impl Machine<'_> {
         }
         if view.store(index, value).is_none() {
             return undefined("a store out of bounds or to freed memory");
+        }
+        if self.is_source() {
+            self.sharing.parallel_loops.iter_mut().try_for_each(|writes| writes.record(view, index))?;
         }
         let mut copied = 0;
         for (tensor, linked) in self.sharing.links.iter().filter(|link| link.1.shares_buffer(view)) {

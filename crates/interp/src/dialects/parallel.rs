@@ -4,6 +4,7 @@ use super::{affine, arith, float, tensor};
 use crate::datum::i64s;
 use crate::indices::Indices;
 use crate::program::{Rule, Step};
+use crate::races::Writes;
 use crate::{Datum, Machine, Required, Run, undefined};
 use heir_fuzz_ir::{Attr, Int, Op, Type};
 use heir_fuzz_ring::bits;
@@ -31,13 +32,16 @@ fn each_point<'p>(
     };
     let extents: Vec<i64> = lower.iter().zip(&upper).zip(&steps).map(count).collect();
     let (mut points, backwards) = (Indices::of_loops(&extents), machine.chooses_other());
+    machine.sharing.parallel_loops.push(Writes::default());
     while let Some(point) = points.advance() {
+        machine.sharing.parallel_loops.last_mut().required()?.trip += 1;
         let counter = |(axis, &number): (usize, &i64)| {
             let number = if backwards { extents[axis] - 1 - number } else { number };
             Datum::index(lower[axis] + number * steps[axis])
         };
         trip(machine, point.iter().enumerate().map(counter).collect())?;
     }
+    machine.sharing.parallel_loops.pop();
     Ok(())
 }
 
