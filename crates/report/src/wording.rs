@@ -37,7 +37,7 @@ pub(crate) fn read_back(finding: &Finding) -> &'static str {
 pub(crate) fn expected(finding: &Finding, detail: &Detail) -> String {
     let sentence = match (detail.check.as_str(), finding.verdict) {
         ("determinism", _) => "Two runs on one input print the same IR.",
-        ("reuse", _) => "A second call on the same ciphertexts gives the same result.",
+        ("reuse", _) => "A second call on the same ciphertexts and arrays gives the same result.",
         (_, Verdict::WrongResult) => "The output computes the same values as the input program.",
         ("emit", _) => "The emitted code compiles.",
         _ if detail.step == StepName::Run => "The emitted code runs to its end.",

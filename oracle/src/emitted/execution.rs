@@ -137,7 +137,7 @@ impl Judge<'_> {
 
     fn reused(&self, Mismatch { function, arguments, expected, actual, .. }: Mismatch) -> Defect {
         let words = format!(
-            "a second call of @{function} on the same ciphertexts of {arguments} gives {actual}, not {expected}"
+            "a second call of @{function}, on what the first left of {arguments}, gives {actual}, not {expected}"
         );
         self.defect("reuse", StepName::Run, "differs", Symptom::Verifier(words))
     }
