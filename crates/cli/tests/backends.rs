@@ -59,6 +59,15 @@ fn an_error_that_leaves_no_crypto_context_is_a_leftover() {
 }
 
 #[test]
+fn a_reproducer_names_the_emitter_that_its_case_only_implied() {
+    let shift = "func.func @f(%a: i16, %b: i16) -> i16 {\n%r = arith.shli %a, %b : i16\nreturn %r : i16\n}\n";
+    let desk = desk_with(&format!("{TO_OPENFHE} %s"), shift);
+    desk.run("reduce case.mlir -o small.mlir").exits(0);
+    let small = std::fs::read_to_string(desk.path("small.mlir")).unwrap();
+    assert!(small.contains("%s | heir-translate --emit-openfhe-pke\n"), "{small}");
+}
+
+#[test]
 fn unknown_emitters_and_tools_are_refused_by_name() {
     desk_with("%s | heir-translate --emit-vhdl", SUM)
         .run("check case.mlir")

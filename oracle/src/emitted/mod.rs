@@ -20,8 +20,9 @@ use crate::assess::Compilation;
 use crate::{Oracle, Request};
 use confirm::Attempt;
 use heir_fuzz_backend::{Artifact, Engine, Fidelity, HeirTranslate, Step, engine_for};
+use heir_fuzz_case::Case;
 use heir_fuzz_checks::Answer;
-use heir_fuzz_compiler::Error;
+use heir_fuzz_compiler::{Error, Outcome};
 use heir_fuzz_finding::{Defect, StepName, Symptom};
 use trial::Trial;
 
@@ -64,6 +65,14 @@ impl Request {
 }
 
 impl Oracle {
+    /// The case with the emitter that its output implies, so that its RUN line takes every step.
+    pub fn with_emitter(&self, case: Case) -> Result<Case, Error> {
+        let Outcome::Compiled(text) = self.compiler.compile(&case)? else { return Ok(case) };
+        let output = heir_fuzz_ir::parse(&text).ok();
+        let named = output.and_then(|output| route::with_emitter(&case.pipeline, &output));
+        Ok(Case { pipeline: named.unwrap_or(case.pipeline), program: case.program })
+    }
+
     /// Takes each compilation as far as its emitter goes, and notes the answers in it.
     pub(crate) fn take_later_steps(
         &self,
