@@ -47,9 +47,15 @@ pub(crate) fn clues(record: &Record, detail: &Detail) -> Vec<Clue> {
     let kinds: &[fn(&Facts) -> Option<Clue>] = match finding.verdict {
         _ if !detail.is_bare_symptom(finding) => &[broken_check, blind_spot, mismanaged, unreadable],
         Verdict::WrongResult => &[wrong_rewrite],
-        Verdict::Crash => {
-            &[crash_place, telling_message, same_subject, same_trait, same_flow, misleads_upstream]
-        }
+        Verdict::Crash => &[
+            crash_place,
+            telling_message,
+            same_abort,
+            same_subject,
+            same_trait,
+            same_flow,
+            misleads_upstream,
+        ],
         Verdict::Hang => &[endless_class, same_subject, same_trait],
         Verdict::Verifier => &[same_diagnostic, same_subject, same_trait, same_flow, retyped_op],
         Verdict::Reparse => &[same_diagnostic, same_subject, unreadable],
@@ -139,6 +145,17 @@ fn crash_place(facts: &Facts) -> Option<Clue> {
 fn telling_message(facts: &Facts) -> Option<Clue> {
     let symptom = Some(&facts.finding.symptom).filter(|symptom| NAMES_ITS_PLACE.is_match(symptom))?;
     clue("message", &[symptom], "they stop with the same message, which names its place".into())
+}
+
+/// MLIR's driver stops at the first op on which a pass has broken its contract, whichever op that is.
+fn same_abort(facts: &Facts) -> Option<Clue> {
+    let (start, rest) = facts.finding.symptom.split_once("LLVM ERROR: op '")?;
+    let (_, message) = rest.split_once("' ")?;
+    clue(
+        "abort",
+        &[facts.pass, start, message],
+        "one pass stops with the same message on different ops".into(),
+    )
 }
 
 /// A hang is stopped anywhere in its loop, so only the pattern or analysis counts.

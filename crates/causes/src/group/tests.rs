@@ -93,6 +93,14 @@ fn only_a_message_that_names_its_place_joins_passes() {
 }
 
 #[test]
+fn a_fatal_error_is_the_same_whichever_op_it_is_on() {
+    let abort = |pass, rest: &str| Example::new(&format!("crash: LLVM ERROR: op {rest}"), pass, "");
+    joined(abort("x", "'a.b' cannot fold"), abort("x", "'a.c' cannot fold"), "on different ops");
+    apart(abort("x", "'a.b' cannot fold"), abort("y", "'a.c' cannot fold"));
+    apart(abort("x", "'a.b' cannot fold"), abort("x", "'a.c' is gone"));
+}
+
+#[test]
 fn hangs_in_one_pattern_or_analysis_are_one_bug() {
     let hang = |pass, stack| Example::new("hang: over a limit", pass, "").with_stack(stack);
     joined(hang("a", "malloc h1 heir::Noise::visit p1"), hang("b", "heir::Noise::visit p2"), "never get out");
