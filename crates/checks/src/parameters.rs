@@ -87,8 +87,10 @@ fn primes(parameters: &SchemeParameters, degree: i64) -> Result<(), Broken> {
     }
     let order = 2 * degree;
     if let Some((name, q)) = all.iter().find(|(_, q)| q % order != 1) {
-        let message =
-            format!("the NTT needs primes that are 1 mod 2N = {order}, but {name} = {q} is {}", q % order);
+        let message = format!(
+            "the NTT needs primes that are 1 mod 2N = {order}, but {name} = {q} leaves {}",
+            q % order
+        );
         return Err(("no-ntt", message));
     }
     for (index, (name, q)) in all.iter().enumerate() {
@@ -117,8 +119,10 @@ fn plaintext_modulus(
     let is_users = t != DEFAULT_PLAINTEXT_MODULUS && asked == Some(&t.to_string());
     let order = 2 * degree;
     if t % order != 1 && !is_users {
-        let message =
-            format!("slots need a plaintext modulus that is 1 mod 2N = {order}, but {t} is {}", t % order);
+        let message = format!(
+            "slots need a plaintext modulus that is 1 mod 2N = {order}, but {t} leaves {}",
+            t % order
+        );
         return Err(("plaintext-modulus-no-slots", message));
     }
     Ok(())
@@ -203,7 +207,7 @@ mod tests {
         let case = Case::new("--mlir-to-bgv", &module(&large_ring(65537), ""));
         assert_eq!(
             case.message(&Parameters),
-            "slots need a plaintext modulus that is 1 mod 2N = 131072, but 65537 is 65537"
+            "slots need a plaintext modulus that is 1 mod 2N = 131072, but 65537 leaves 65537"
         );
     }
 

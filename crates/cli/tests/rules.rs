@@ -44,3 +44,25 @@ fn no_rule_flags_a_clean_case() {
         assert_eq!(row["verdict"], "ok", "{row}\n{text}");
     }
 }
+
+#[test]
+fn a_loop_that_the_fault_does_not_need_makes_no_second_finding() {
+    let desk = Desk::new();
+    let case = |body: &str| {
+        format!(
+            "// RUN: heir-opt '--annotate-module=backend=lattigo scheme=ckks' --wrap-generic --ilp-bootstrap-placement \
+             --generate-param-ckks --populate-scale-ckks %s\n\
+             func.func @f(%x: f32 {{secret.secret}}) -> f32 {{\n{body}\nreturn %r : f32\n}}\n"
+        )
+    };
+    let looped = "%r = affine.for %i = 0 to 1 iter_args(%a = %x) -> (f32) {\n\
+        %p = arith.mulf %x, %x : f32\naffine.yield %p : f32\n}";
+    desk.write("looped.mlir", case(looped));
+    desk.write("plain.mlir", case("%r = arith.mulf %x, %x : f32"));
+    assert!(desk.run("check looped.mlir").exits(1).stdout.contains("in a loop"));
+    desk.run("triage looped.mlir --out first").exits(0);
+    desk.run("triage plain.mlir --out second").exits(0);
+    let ids = desk.names("second/findings");
+    assert_eq!(ids.len(), 1);
+    assert!(desk.names("first/findings").contains(&ids[0]));
+}

@@ -53,6 +53,8 @@ pub struct Defect {
     pub symptom: Symptom,
     /// Without it, the symptom is the identity.
     identity: Option<String>,
+    /// The kind of region that it lies in, which is part of its identity.
+    region: Option<&'static str>,
     /// Sentences for the report, such as which library or model ran the code.
     pub notes: Vec<String>,
     pub attachments: Vec<Attachment>,
@@ -65,6 +67,15 @@ impl Defect {
     /// it is made of fixed tokens and op names, and not of prose.
     pub fn new(check: &'static str, step: StepName, identity: impl Into<String>, symptom: Symptom) -> Self {
         Self { check, step, identity: Some(identity.into()), ..symptom.into() }
+    }
+
+    pub fn inside(self, region: Option<&'static str>) -> Self {
+        Self { region, ..self }
+    }
+
+    /// The key of the same defect in straight-line code, if this one lies in a region.
+    pub fn key_outside_region(&self) -> Option<String> {
+        self.region.map(|_| self.clone().inside(None).key())
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -83,8 +94,11 @@ impl Defect {
 
     /// The part of the key that is the same in every build.
     pub fn portable_key(&self) -> String {
+        let place = self.region.map(|region| format!(" in a {region}")).unwrap_or_default();
         match &self.identity {
-            Some(identity) => format!("{}: {} at {}: {identity}", self.verdict(), self.check, self.step),
+            Some(identity) => {
+                format!("{}: {} at {}: {identity}{place}", self.verdict(), self.check, self.step)
+            }
             None => self.symptom.portable_key(),
         }
     }
@@ -99,7 +113,16 @@ impl From<Symptom> for Defect {
     fn from(symptom: Symptom) -> Self {
         let (notes, attachments, commands) = Default::default();
         let check = Self::check_of(symptom.verdict());
-        Self { check, step: StepName::HeirOpt, symptom, identity: None, notes, attachments, commands }
+        Self {
+            check,
+            step: StepName::HeirOpt,
+            symptom,
+            identity: None,
+            region: None,
+            notes,
+            attachments,
+            commands,
+        }
     }
 }
 
@@ -125,5 +148,13 @@ mod tests {
         let symptom = Symptom::Leftover("a secret type is left".into());
         let defect = Defect::from(symptom.clone());
         assert_eq!((defect.check, defect.step, defect.key()), ("leftover", StepName::HeirOpt, symptom.key()));
+    }
+
+    #[test]
+    fn a_region_is_part_of_the_key() {
+        let plain = Defect::new("levels", StepName::HeirOpt, "negative", Symptom::Verifier(String::new()));
+        let looped = plain.clone().inside(Some("loop"));
+        assert_eq!(looped.key(), "verifier: levels at heir-opt: negative in a loop");
+        assert_eq!((looped.key_outside_region(), plain.key_outside_region()), (Some(plain.key()), None));
     }
 }

@@ -60,6 +60,21 @@ impl Triager {
         reducer.reduce_assessed(&shown.subject, &shown.request, &keeps)
     }
 
+    /// The same defect of the same pass in straight-line code, if the region that it lies in can be reduced away.
+    pub(crate) fn outside_region(&self, shown: &Shown, bucket: &Bucket) -> Result<Option<Shown>, Error> {
+        let (Some(small), Some(plain)) = (&bucket.reduced, shown.defect.key_outside_region()) else {
+            return Ok(None);
+        };
+        let (key, request) = (shown.defect.key(), shown.request.clone());
+        let keeps = |found: &Assessment| found.showing(&plain).or(found.showing(&key)).is_some();
+        let subject = self.reducer(small, &|_| ()).reduce_assessed(small, &request, &keeps)?;
+        let Some(defect) = self.oracle.assess(&subject, &request)?.showing(&plain).cloned() else {
+            return Ok(None);
+        };
+        let is_same_pass = self.pass_at_fault(&subject, &defect, &request)? == bucket.pass;
+        Ok(is_same_pass.then_some(Shown { subject, defect, request }))
+    }
+
     pub(crate) fn bucket(&self, shown: &Shown, is_known: &dyn Fn(&str) -> bool) -> Result<Bucket, Error> {
         let Shown { subject, defect, request } = shown;
         let id = |pass: &str, identity: &str| id_v1(defect.verdict(), pass, identity);
@@ -93,7 +108,10 @@ impl Triager {
         shown: &Shown,
     ) -> Result<Option<(Case, Defect)>, Error> {
         let Ok(module) = &subject.module else { return Ok(None) };
-        let generic = Case { program: module.to_string(), ..subject.case.clone() };
+        let mut generic = Case { program: module.to_string(), ..subject.case.clone() };
+        if shown.defect.step > StepName::HeirOpt {
+            generic = self.oracle.with_emitter(generic)?;
+        }
         let custom = self.custom_form(&generic)?.map(|program| Case { program, ..generic.clone() });
         let Ok(read) = self.oracle.read(custom.unwrap_or(generic))? else { return Ok(None) };
         let assessment = self.oracle.assess(&read, &shown.request.clone().fidelity(Fidelity::Confirmed))?;

@@ -121,8 +121,13 @@ impl Triager {
         request: &Request,
         is_known: &dyn Fn(&str) -> bool,
     ) -> Result<Result<Reproducer, Triaged>, Error> {
-        let Some(shown) = self.shown(subject, defect, request)? else { return Ok(Err(Triaged::NotShown)) };
-        let bucket = self.bucket(&shown, is_known)?;
+        let Some(mut shown) = self.shown(subject, defect, request)? else {
+            return Ok(Err(Triaged::NotShown));
+        };
+        let mut bucket = self.bucket(&shown, is_known)?;
+        if let Some(plain) = self.outside_region(&shown, &bucket)? {
+            (bucket, shown) = (self.bucket(&plain, is_known)?, plain);
+        }
         let (id, pass, trigger) = (bucket.id, bucket.pass, bucket.trigger);
         let Some(small) = bucket.reduced.filter(|_| !is_known(&id)) else {
             return Ok(Err(Triaged::Repeat { id, trigger }));

@@ -48,7 +48,7 @@ impl Check for Ciphertexts {
             (Some(_), _) if self.0 == Quantity::Scale && report.has_wrong_level_before_scale() => {
                 Answer::Skip("scales were not checked, as a level is wrong".into())
             }
-            (Some(first), _) => Answer::broken_rule(self.name(), &first.identity, &first.message),
+            (Some(first), _) => Answer::Fail(vec![first.defect(self.name())]),
             (None, Some(what)) if report.tracked.contains(&self.0) => {
                 Answer::Skip(format!("ciphertexts are not followed through {what}"))
             }

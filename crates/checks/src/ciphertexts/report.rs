@@ -2,14 +2,23 @@
 
 use super::action::Breach;
 use super::state::Quantity;
+use heir_fuzz_finding::{Defect, StepName, Symptom};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Violation {
     pub quantity: Quantity,
     pub rule: &'static str,
-    /// The rule, the family of the op, and the kind of region around it. No dialect shows in it.
-    pub identity: String,
-    pub message: String,
+    /// The rule and the family of the op. No dialect shows in it.
+    identity: String,
+    inside: Option<&'static str>,
+    message: String,
+}
+
+impl Violation {
+    pub fn defect(&self, check: &'static str) -> Defect {
+        Defect::new(check, StepName::HeirOpt, &self.identity, Symptom::Verifier(self.message.clone()))
+            .inside(self.inside)
+    }
 }
 
 /// An op, as a violation names it.
@@ -50,12 +59,13 @@ impl Report {
         if self.first(quantity).is_some() {
             return;
         }
-        let place = site.inside.map(|region| format!(" in a {region}")).unwrap_or_default();
-        let identity = format!("{rule} at {}{place}", site.family);
+        let identity = format!("{rule} at {}", site.family);
         let message = match site.inside {
-            Some("loop" | "branch") => format!("{}{place} of @{} {words}", site.op, site.function),
+            Some(region @ ("loop" | "branch")) => {
+                format!("{} in a {region} of @{} {words}", site.op, site.function)
+            }
             _ => format!("{} in @{} {words}", site.op, site.function),
         };
-        self.violations.push(Violation { quantity, rule, identity, message });
+        self.violations.push(Violation { quantity, rule, identity, inside: site.inside, message });
     }
 }
