@@ -27,7 +27,8 @@ const UPSTREAM: [&str; 12] = [
     "tensor",
     "ub",
 ];
-const LOWERING: &str = "--pass-pipeline=builtin.module(convert-elementwise-to-linalg,\
+/// Affine loops go first: bufferization does not know that they repeat, and overwrites what the next trip reads.
+const LOWERING: &str = "--pass-pipeline=builtin.module(lower-affine,convert-elementwise-to-linalg,\
     one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},\
     convert-bufferization-to-memref,convert-linalg-to-loops,scf-forall-to-for,expand-strided-metadata,\
     affine-expand-index-ops,lower-affine,convert-math-to-funcs{min-width-of-fpowi-exponent=128},arith-expand,\
@@ -67,6 +68,14 @@ fn is_same(interpreted: &Datum, (native, ty): &(Datum, Type), float_peak: f64) -
             a == b || (a.is_nan() && b.is_nan()) || (a - b).abs() <= tolerance
         }
         _ => false,
+    }
+}
+
+fn spelt(scalar: &Datum) -> String {
+    match scalar {
+        Datum::Int(value) => value.to_string(),
+        Datum::Float(value) => format!("{value:?}"),
+        other => format!("{other:?}"),
     }
 }
 
@@ -211,8 +220,10 @@ impl Native {
                 .find(|((value, peak, _), native)| !is_same(value, native, *peak))
             {
                 Some(((value, _, call), native)) => Agreement::Differs(format!(
-                    "on {:?}: interpreted {value:?}, native {:?}",
-                    calls[*call], native.0
+                    "on [{}]: interpreted {}, native {}",
+                    Vec::from_iter(calls[*call].iter().map(spelt)).join(", "),
+                    spelt(value),
+                    spelt(&native.0)
                 )),
                 None => Agreement::Same(calls.len()),
             },
