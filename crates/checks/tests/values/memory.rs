@@ -79,6 +79,10 @@ fn the_trips_of_a_parallel_loop_have_no_order() {
     let racing = "scf.parallel(%lower, %upper, %one) <{operandSegmentSizes = array<i32: 1, 1, 1, 0>}> ({; \
                   ^bb0(%i: index):; memref.store(%i, %m); scf.reduce(); })";
     let ordered = "scf.for(%lower, %upper, %one) ({; ^bb0(%i: index):; memref.store(%i, %m); scf.yield(); })";
-    right("--cse", &storing(racing), &storing("memref.store(%one, %m)"));
+    gets(Verdict::Undefined, "--cse", &storing(racing), &storing("memref.store(%one, %m)"));
     wrong("--cse", &storing(ordered), &storing("memref.store(%one, %m)"));
+    let last = "%r = scf.parallel(%lower, %upper, %one, %one) <{operandSegmentSizes = array<i32: 1, 1, 1, 1>}> ({; \
+                ^bb0(%i: index):; scf.reduce(%i) ({; ^bb0(%a: index, %b: index):; scf.reduce.return(%b); }); \
+                }) : index; memref.store(%r, %m)";
+    right("--cse", &storing(last), &storing("memref.store(%one, %m)"));
 }
