@@ -128,4 +128,26 @@ mod tests {
     fn a_conversion_that_was_not_prepared_for_is_a_refusal() {
         assert_eq!(Case::new("--secret-to-bgv", &program(SECRET)).outcome(&Leftover), "refused");
     }
+
+    #[test]
+    fn each_ring_dialect_has_a_pass_that_removes_it() {
+        let message = |flags, ty: &str| {
+            Case::new(flags, &program(&format!("%r:tensor<2x{ty}> = tensor.empty; return")))
+                .message(&Leftover)
+        };
+        let rns = "!rns.rns<!mod_arith.int<7:i8>>";
+        let polynomial = "!polynomial.polynomial<ring=<coefficientType=i8>>";
+        assert_eq!(message("--mod-arith-to-arith", rns), "a rns type is left at tensor.empty");
+        assert_eq!(
+            message("--polynomial-to-mod-arith", polynomial),
+            "a polynomial type is left at tensor.empty"
+        );
+    }
+
+    #[test]
+    fn the_first_pass_since_the_rule_last_held_is_blamed() {
+        let (left, clean) = (program(SECRET), program("return"));
+        let stages = [("a", left.clone()), ("b", clean), ("c", left.clone()), ("d", left.clone())];
+        assert_eq!(Case::new("--secret-forget-secrets", &left).blame(&Leftover, &stages).unwrap(), "c");
+    }
 }

@@ -190,6 +190,11 @@ mod tests {
             rule(&format!("{}, scheme.requested_slot_count = {slots}", bgv(13, &[SMALL, MIDDLE], &[], 65537)))
         };
         assert_eq!([with(4096), with(4097)], ["pass", "slots"]);
+        let crowded = format!("{}, scheme.requested_slot_count = 8192", bgv(13, &[SMALL], &[], 65537));
+        assert_eq!(
+            Case::new("--generate-param-bgv", &module(&crowded, "")).message(&Parameters),
+            "8192 slots are requested, but a ring of degree 8192 rotates only 4096"
+        );
     }
 
     #[test]

@@ -88,4 +88,14 @@ mod tests {
         assert!(usual.has("values") && usual.has("emit") && !usual.has("reuse"));
         assert!(usual.clone().with("reuse").has("reuse") && !usual.without("values").has("values"));
     }
+
+    #[test]
+    fn the_checks_have_the_names_of_the_manual_and_only_the_first_ends_judging() {
+        let names = Vec::from_iter(CHECKS.iter().map(|check| check.name())).join(" ");
+        assert_eq!(
+            names,
+            "leftover values levels dimension parameters scale rotation-keys secrecy determinism reparse"
+        );
+        assert_eq!(CHECKS.iter().rposition(|check| check.ends_judging()), Some(0));
+    }
 }

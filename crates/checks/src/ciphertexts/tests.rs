@@ -304,3 +304,29 @@ fn no_pass_is_blamed_for_secrets_that_are_not_yet_managed() {
     let stages = [("wrap", stage("")), ("place", stage("L1"))];
     assert_eq!(Case::new(PLACED, &stage("L1")).blame(&DIMENSION, &stages).unwrap(), "place");
 }
+
+#[test]
+fn the_ops_of_every_dialect_fall_into_the_same_actions() {
+    use super::action::Action;
+    for (action, names) in [
+        (Action::Sum, "ckks.add_plain lwe.rsub openfhe.add_inplace lattigo.bgv.sub_new"),
+        (Action::Rotate, "bgv.rotate_cols openfhe.rot lattigo.ckks.rotate_new"),
+        (Action::Other, "ckks.negate lwe.reinterpret_application_data"),
+        (Action::Opaque, "openfhe.mul ckks.novel"),
+    ] {
+        for name in names.split(' ') {
+            assert_eq!(Action::of(&heir_fuzz_ir::Op::new(name, [])), action, "{name}");
+        }
+    }
+}
+
+#[test]
+fn functions_are_walked_in_nested_modules_and_named_by_their_ports() {
+    let nested = module("", &program("", "%x L1", "return %x L0"));
+    assert_eq!(
+        Case::new(PLACED, &nested).message(&LEVELS),
+        "func.return in @f returns a ciphertext of level 1, but the function declares level 0"
+    );
+    let message = Case::new(PLACED, &program("", "%x L-1", "return")).message(&LEVELS);
+    assert!(message.starts_with("the list of arguments in @f "), "{message}");
+}

@@ -200,3 +200,35 @@ fn an_index_that_can_only_differ_out_of_bounds_is_no_leak() {
     };
     assert_all(&[(&read(1), "pass"), (&read(2), "index of extract through operands")]);
 }
+
+#[test]
+fn a_message_counts_the_trips_of_either_kind_of_loop() {
+    for body in [SECRET_FOR, SECRET_WHILE] {
+        let mut case = untouched(OBLIVIOUS, body);
+        case.arguments = vec![serde_json::json!([[1, 2, 3, 4], false, 3, false, 0, 0])];
+        let message = case.message(&Secrecy);
+        assert!(message.contains("but it is 3 for @f on ") && message.contains(" and 0 on "), "{message}");
+    }
+}
+
+#[test]
+fn only_ops_at_which_a_secret_can_lose_its_type_call_for_a_run() {
+    let generic = |inside: &str| format!("%r:S = secret.generic %s {{ %x | {inside}; secret.yield %x }}");
+    for (body, exposes) in [
+        (generic("%y = arith.addi %x %x"), false),
+        (generic("%y = mgmt.init %x"), true),
+        (generic("%y = func.call %x callee=@g"), true),
+        (generic("memref.store %x %m"), true),
+        ("%r = a.op %s".into(), true),
+        ("%r:S = a.op %s".into(), false),
+        ("%r = a.op %p".into(), false),
+        ("%r = a.op %s { a.yield }".into(), false),
+        ("%r = func.call %s callee=@g".into(), false),
+        ("%r = secret.reveal %s".into(), false),
+    ] {
+        let text = function("f", "%s:S, %p, %m:memref<i16>", &format!("{body}; return"));
+        let module = heir_fuzz_ir::parse(&text.replace('S', "!secret.secret<i16>")).unwrap();
+        let op = &module.function("f").unwrap().block(0).unwrap().ops[0];
+        assert_eq!(super::may_expose(&module, op), exposes, "{body}");
+    }
+}

@@ -51,3 +51,29 @@ impl Effort {
             || spent > self.budget.saturating_mul(if compared > 0 { 1 } else { 3 })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_ends_at_the_first_of_its_limits() {
+        let effort = Effort { vectors: 10, draws: 20, fuel: 1, budget: 100_000, thrift: 50_000 };
+        // In each row the first search must go on, and the second may end.
+        for (limit, short, enough) in [
+            ("vectors", (10, 9, 10_000), (10, 10, 10_000)),
+            ("draws", (19, 1, 10_000), (20, 1, 10_000)),
+            ("vectors of a cheap program", (50, 49, 0), (50, 50, 0)),
+            ("draws of a cheap program", (99, 1, 0), (100, 1, 0)),
+            ("what counts as cheap", (50, 10, 5999), (50, 10, 6000)),
+            ("steps for an early stop", (6, 6, 50_000), (6, 6, 50_001)),
+            ("vectors for an early stop", (6, 5, 50_001), (6, 6, 50_001)),
+            ("budget", (1, 1, 100_000), (1, 1, 100_001)),
+            ("budget before any comparison", (1, 0, 300_000), (1, 0, 300_001)),
+        ] {
+            let is_met = |(drawn, compared, spent)| effort.is_met(drawn, compared, spent);
+            assert_eq!([is_met(short), is_met(enough)], [false, true], "{limit}");
+        }
+        assert!(Effort { vectors: 6, ..effort }.is_met(6, 6, 0), "a few vectors are never multiplied");
+    }
+}

@@ -31,3 +31,43 @@ fn adds_multiplies_or_moves(op: &Op, module: &Module) -> bool {
 pub(crate) fn is_polynomial(module: &Module) -> bool {
     !module.root.any(&|op| !adds_multiplies_or_moves(op, module))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::is_polynomial;
+    use crate::testing::{function, module};
+
+    fn holds(arguments: &str, body: &str) -> bool {
+        let text = module("", &function("f", arguments, &format!("{body}; return")));
+        is_polynomial(&heir_fuzz_ir::parse(&text).unwrap())
+    }
+
+    #[test]
+    fn sums_products_and_moves_of_wide_numbers_are_polynomials() {
+        for body in [
+            "%r = arith.muli %x %x overflowFlags=#arith.overflow<none>",
+            "%r:f32 = arith.negf %y",
+            "%i:index = arith.constant value=1; %r = tensor_ext.rotate %x %i",
+            "%r = secret.conceal %x",
+            "%r = tensor.splat %x",
+        ] {
+            assert!(holds("%x:i8, %y:f32", body), "{body}");
+        }
+    }
+
+    #[test]
+    fn whatever_has_a_boundary_is_none() {
+        for body in [
+            "%r = arith.muli %x %x overflowFlags=#arith.overflow<nsw>",
+            "%r:f32 = arith.addf %y %y fastmath=#arith.fastmath<nnan>",
+            "%r = arith.maxsi %x %x",
+            "%r = tensor_ext.rotate %x %x",
+            "%r = secret.cast %x",
+            "%r = builtin.unrealized_conversion_cast %x",
+            "%r = math.absi %x",
+        ] {
+            assert!(!holds("%x:i8, %y:f32", body), "{body}");
+        }
+        assert!(!holds("%x:i7", "%r = tensor.empty") && !holds("%x:index", "%r = tensor.empty"));
+    }
+}

@@ -1,6 +1,6 @@
 //! The logs are those of `logs/faults.cpp`, dying in each way.
 
-use heir_fuzz_compiler::Crash;
+use heir_fuzz_finding::Crash;
 
 fn read(name: &str) -> Crash {
     let path = format!("{}/tests/logs/{name}.log", env!("CARGO_MANIFEST_DIR"));
@@ -36,4 +36,34 @@ fn sanitizers_and_exceptions_give_the_message() {
 fn a_stack_overflow_is_known_by_its_cycle() {
     let crash = read("recurse");
     assert_eq!((crash.summary(), crash.top_frames()), ("stack overflow", vec!["lowering::descend(int)"]));
+}
+
+/// As LLVM prints a stack of a stripped binary: two frames of its handler, the signal frame, and then so many more.
+fn stripped(start: &str, depth: usize) -> Crash {
+    let frame =
+        |n: usize| format!("{n}  {} 0x{:016x}\n", if n == 2 { "libc.so.6" } else { "heir-opt " }, 0xa0 + n);
+    let frames = String::from_iter((0..depth + 3).map(frame));
+    Crash::read("SIGABRT", &format!("{start}PLEASE submit a bug report\nStack dump:\n{frames}"))
+}
+
+#[test]
+fn a_stripped_stack_counts_from_below_the_handler_and_deeper_under_a_message() {
+    assert_eq!(stripped("", 9).top_frames(), ["0xa3", "0xa4"]);
+    assert_eq!(
+        stripped("LLVM ERROR: no\n", 9).top_frames(),
+        ["0xa3", "0xa4", "0xa5", "0xa6", "0xa7", "0xa8"]
+    );
+}
+
+#[test]
+fn the_log_starts_at_the_line_of_the_message_and_has_no_boilerplate() {
+    let crash = stripped("a warning\nLLVM ERROR: no\n", 0);
+    assert!(crash.log.starts_with("LLVM ERROR: no\nStack dump:\n0 "), "{}", crash.log);
+    assert!(!crash.input_verified && crash.after_verifying(true).input_verified);
+}
+
+#[test]
+fn a_diagnostic_is_no_crash() {
+    assert!(Crash::is_reported_in("LLVM ERROR: no"));
+    assert!(!Crash::is_reported_in("a.mlir:1:1: error: no"));
 }
