@@ -1,5 +1,8 @@
 //! Chooses argument vectors: boundaries mixed with random values, the same on every run.
 
+#[cfg(test)]
+mod tests;
+
 use super::landmarks::Landmarks;
 use fastrand::Rng;
 use heir_fuzz_interp::{Datum, Run, Stop, admit_held};
