@@ -70,6 +70,29 @@ fn a_crash_that_invalid_programs_share_reduces_to_a_valid_one() {
 }
 
 #[test]
+fn a_crash_in_the_parser_keeps_the_types_that_nothing_can_verify() {
+    let desk = Desk::new();
+    let dies_unasked = r#"case "$*" in *--help*|*--version*|*dump-pass*) exec "$REAL" "$@";; esac
+        input=$(cat)
+        case "$input" in *from_elements*) kill -SEGV $$;; esac
+        printf %s "$input" | "$REAL" "$@""#;
+    desk.script("double", dies_unasked);
+    let program = r#"// RUN: heir-opt --cse %s
+        "builtin.module"() ({
+        "func.func"() <{function_type = (i8) -> tensor<2xi8>, sym_name = "f"}> ({
+        ^bb0(%0: i8):
+          %1 = "arith.andi"(%0, %0) : (i8, i8) -> i8
+          %2 = "tensor.from_elements"(%1, %0) : (i8, i8) -> tensor<2xi8>
+          "func.return"(%2) : (tensor<2xi8>) -> ()
+        }) : () -> ()
+        }) : () -> ()"#;
+    desk.write("big.mlir", program);
+    desk.run("reduce --heir-opt ./double big.mlir -o small.mlir").exits(0);
+    assert!(!desk.read("small.mlir").contains("andi"));
+    desk.replay("small.mlir").exits(0);
+}
+
+#[test]
 fn reduce_refuses_a_case_without_a_bug_and_to_overwrite_its_input() {
     let desk = Desk::new();
     desk.take("clean/centered-lift", "fine.mlir");

@@ -6,6 +6,7 @@ use heir_fuzz_compiler::{BatchOptions, Error, Outcome, last_error};
 use heir_fuzz_ir::{Module, Op};
 use heir_fuzz_oracle::{Effort, Judgement, Oracle, Request, Subject, Symptom, Verdict};
 use heir_fuzz_passes::{Contract, Need, unmet_needs};
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 const HANG_PATIENCE: Duration = Duration::from_millis(250);
@@ -35,6 +36,8 @@ pub(super) struct Goal<'a> {
     is_defined: bool,
     /// The parser and the verifier can crash on invalid variants, and with the same stack.
     must_verify: bool,
+    /// Where the parser crashes, nothing verifies a variant. So its ops must be typed as in the case.
+    typed_ops: Option<BTreeSet<String>>,
 }
 
 impl<'a> Goal<'a> {
@@ -58,10 +61,14 @@ impl<'a> Goal<'a> {
             unmet: unmet_in(subject),
             is_defined: is_defined(oracle, subject),
             must_verify: false,
+            typed_ops: None,
         };
         let options = BatchOptions { patience: goal.patience, ..BatchOptions::default() };
         let outcome = oracle.compiler.compile_single(&subject.case, options)?.outcome;
         goal.must_verify = matches!(&outcome, Outcome::Crashed(crash) if crash.input_verified);
+        if matches!(outcome, Outcome::Crashed(_)) && !goal.must_verify {
+            goal.typed_ops = Some(typed_ops(subject));
+        }
         goal.patience = goal.patience.min(patience_after(started.elapsed()));
         for effort in if verdict == Verdict::WrongResult { &EFFORTS[..] } else { &[Effort::NONE] } {
             goal.effort = *effort;
@@ -105,6 +112,7 @@ impl<'a> Goal<'a> {
     pub fn is_sound(&self, subject: &Subject) -> Result<bool, Error> {
         let request = Request::of_symptoms(Effort::THOROUGH);
         Ok(unmet_in(subject).iter().all(|need| self.unmet.contains(need))
+            && self.typed_ops.as_ref().is_none_or(|known| typed_ops(subject).is_subset(known))
             && (!self.is_defined || self.verdict == Verdict::WrongResult || is_defined(self.oracle, subject))
             && passes_on_baseline(self.baseline, subject, &request)?
             && self.proof.map_or(Ok(true), |proof| proof(subject))?)
@@ -176,6 +184,16 @@ pub(super) fn patience_after(parent: Duration) -> Duration {
 pub(super) fn is_slow(oracle: &Oracle, subject: &Subject) -> bool {
     let is_slow = |pass: &Pass| oracle.compiler.is_pipeline(pass) || heir_fuzz_passes::is_slow(&pass.name);
     subject.case.pipeline.passes.iter().any(is_slow)
+}
+
+/// Each op by its name and the types of its values. Those of a terminator follow from the op around it.
+fn typed_ops(subject: &Subject) -> BTreeSet<String> {
+    let Ok(module) = &subject.module else { return BTreeSet::new() };
+    let typed = |op: &Op| {
+        let types = op.operands.iter().chain(&op.results).map(|value| module.ty(*value).text());
+        format!("{} {}", op.name, Vec::from_iter(types).join(", "))
+    };
+    module.ops().into_iter().filter(|op| !op.is_terminator()).map(typed).collect()
 }
 
 pub(super) fn unmet_in(subject: &Subject) -> Vec<Need> {
