@@ -6,13 +6,15 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 type Buffer = RefCell<Vec<Datum>>;
+/// The address of a buffer, and a position in it.
+type Element = (*const Buffer, Option<usize>);
 
 /// What the trips of one running parallel loop have written.
 #[derive(Default)]
 pub(crate) struct Writes {
     pub trip: usize,
     /// The trip that wrote each element. The buffer is held so that no later one gets its address.
-    writers: FxHashMap<(*const Buffer, Option<usize>), (usize, Rc<Buffer>)>,
+    writers: FxHashMap<Element, (usize, Rc<Buffer>)>,
 }
 
 impl Writes {
