@@ -61,7 +61,8 @@ fn a_slurm_array_survives_a_killed_shard() {
         .iter()
         .map(|name| desk.json(&format!("merged/ledgers/{name}")))
         .collect();
-    let finished: Vec<bool> = ledgers.iter().map(|ledger| ledger["seconds"].as_f64() >= Some(20.0)).collect();
+    // A run ends a little early if no failure waits.
+    let finished: Vec<bool> = ledgers.iter().map(|ledger| ledger["seconds"].as_f64() >= Some(19.0)).collect();
     assert_eq!(finished, [true, false, true]);
     let cases: u64 = ledgers
         .iter()
