@@ -35,9 +35,7 @@ fn holds_for(is_chosen: impl Fn(&str) -> bool) {
     assert!(!files.is_empty());
     let surprise = |path: &std::path::PathBuf| {
         let (labelled, shown) = kinds(path);
-        // Back-end IR no longer says what levels and scales it has, so there a broken rule shows in the run.
-        let is_shown =
-            shown.contains(&labelled.as_str()) || (labelled == "invariant" && shown.contains(&"runtime"));
+        let is_shown = shown.contains(&labelled.as_str());
         (!is_shown).then(|| format!("{} is {shown:?}, not {labelled}", name(path)))
     };
     assert_eq!(Vec::from_iter(files.iter().filter_map(surprise)), [""; 0]);
