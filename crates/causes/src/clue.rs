@@ -98,11 +98,12 @@ fn mismanaged(facts: &Facts) -> Option<Clue> {
         "levels" | "scale" => finding.symptom.rsplit_once(": ")?.1.split_once(" at ")?.0,
         _ => return None,
     };
-    if outline.control_flow().contains("call") {
+    let flow = outline.control_flow();
+    if flow.contains("call") {
         return clue("callee", &[pass], format!("{pass} loses track of ciphertexts at a call"));
     }
     let says = format!("{pass} fails the {} check under the same control flow", detail.check);
-    clue("state", &[pass, &detail.check, rule, &listed(&outline.control_flow())], says)
+    clue("state", &[pass, &detail.check, rule, &listed(&flow)], says)
 }
 
 /// IR that does not parse stops heir-translate as it stops heir-opt. A defect's identity has the first plain words.

@@ -67,6 +67,9 @@ impl Request {
 impl Oracle {
     /// The case with the emitter that its output implies, so that its RUN line takes every step.
     pub fn with_emitter(&self, case: Case) -> Result<Case, Error> {
+        if case.pipeline.emitter().is_some() {
+            return Ok(case);
+        }
         let Outcome::Compiled(text) = self.compiler.compile(&case)? else { return Ok(case) };
         let output = heir_fuzz_ir::parse(&text).ok();
         let named = output.and_then(|output| route::with_emitter(&case.pipeline, &output));

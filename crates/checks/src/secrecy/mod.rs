@@ -75,11 +75,11 @@ fn entries(module: &Module) -> impl Iterator<Item = (&Op, &str, &[Type])> {
 fn in_control(evidence: &Evidence) -> Run<Option<Violation>> {
     let Evidence { source, output, .. } = *evidence;
     let pass_for = |op: &Op| promise::responsible_pass(op, source, output);
-    // A user who reveals a secret has made it public.
-    if source.root.any(&is_reveal) {
+    if !promise::ends_oblivious(evidence.pipeline) || !output.root.any(&|op| pass_for(op).is_some()) {
         return Ok(None);
     }
-    if !promise::ends_oblivious(evidence.pipeline) || !output.root.any(&|op| pass_for(op).is_some()) {
+    // A user who reveals a secret has made it public.
+    if source.root.any(&is_reveal) {
         return Ok(None);
     }
     let (before, watched) = (Program::new(source), Program::new(output));
