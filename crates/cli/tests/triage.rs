@@ -45,25 +45,37 @@ fn a_crash_reduces_beside_ops_that_the_interpreter_lacks() {
     assert_eq!(desk.replay("small.mlir").code, -1);
 }
 
-#[test]
-fn a_crash_that_invalid_programs_share_reduces_to_a_valid_one() {
+/// Reduces an `andi` and this `tensor.from_elements`, which gives `ty`, into `small.mlir`. The compiler does
+/// `death` on any input with the latter.
+fn reduce_beside_from_elements(death: &str, ty: &str, from_elements: &str) -> Desk {
     let desk = Desk::new();
-    let dies_of_an_op = r#"case "$*" in *--help*|*--version*|*dump-pass*) exec "$REAL" "$@";; esac
+    let double = format!(
+        r#"case "$*" in *--help*|*--version*|*dump-pass*) exec "$REAL" "$@";; esac
         input=$(cat)
-        case "$input" in *from_elements*) printf %s "$input" | "$REAL" "$@" >/dev/null; kill -SEGV $$;; esac
-        printf %s "$input" | "$REAL" "$@""#;
-    desk.script("double", dies_of_an_op);
-    let program = r#"// RUN: heir-opt --cse %s
-        "builtin.module"() ({
-        "func.func"() <{function_type = (i8) -> tensor<1xi8>, sym_name = "f"}> ({
+        case "$input" in *from_elements*) {death};; esac
+        printf %s "$input" | "$REAL" "$@""#
+    );
+    desk.script("double", &double);
+    let program = format!(
+        r#"// RUN: heir-opt --cse %s
+        "builtin.module"() ({{
+        "func.func"() <{{function_type = (i8) -> {ty}, sym_name = "f"}}> ({{
         ^bb0(%0: i8):
           %1 = "arith.andi"(%0, %0) : (i8, i8) -> i8
-          %2 = "tensor.from_elements"(%1) : (i8) -> tensor<1xi8>
-          "func.return"(%2) : (tensor<1xi8>) -> ()
-        }) : () -> ()
-        }) : () -> ()"#;
+          %2 = "tensor.from_elements"{from_elements} -> {ty}
+          "func.return"(%2) : ({ty}) -> ()
+        }}) : () -> ()
+        }}) : () -> ()"#
+    );
     desk.write("big.mlir", program);
     desk.run("reduce --heir-opt ./double big.mlir -o small.mlir").exits(0);
+    desk
+}
+
+#[test]
+fn a_crash_that_invalid_programs_share_reduces_to_a_valid_one() {
+    let after_verifying = r#"printf %s "$input" | "$REAL" "$@" >/dev/null; kill -SEGV $$"#;
+    let desk = reduce_beside_from_elements(after_verifying, "tensor<1xi8>", "(%1) : (i8)");
     let small = desk.read("small.mlir");
     assert!(small.contains("from_elements") && !small.contains("andi"), "{small}");
     desk.replay("small.mlir").exits(0);
@@ -71,23 +83,7 @@ fn a_crash_that_invalid_programs_share_reduces_to_a_valid_one() {
 
 #[test]
 fn a_crash_in_the_parser_keeps_the_types_that_nothing_can_verify() {
-    let desk = Desk::new();
-    let dies_unasked = r#"case "$*" in *--help*|*--version*|*dump-pass*) exec "$REAL" "$@";; esac
-        input=$(cat)
-        case "$input" in *from_elements*) kill -SEGV $$;; esac
-        printf %s "$input" | "$REAL" "$@""#;
-    desk.script("double", dies_unasked);
-    let program = r#"// RUN: heir-opt --cse %s
-        "builtin.module"() ({
-        "func.func"() <{function_type = (i8) -> tensor<2xi8>, sym_name = "f"}> ({
-        ^bb0(%0: i8):
-          %1 = "arith.andi"(%0, %0) : (i8, i8) -> i8
-          %2 = "tensor.from_elements"(%1, %0) : (i8, i8) -> tensor<2xi8>
-          "func.return"(%2) : (tensor<2xi8>) -> ()
-        }) : () -> ()
-        }) : () -> ()"#;
-    desk.write("big.mlir", program);
-    desk.run("reduce --heir-opt ./double big.mlir -o small.mlir").exits(0);
+    let desk = reduce_beside_from_elements("kill -SEGV $$", "tensor<2xi8>", "(%1, %0) : (i8, i8)");
     assert!(!desk.read("small.mlir").contains("andi"));
     desk.replay("small.mlir").exits(0);
 }
