@@ -4,6 +4,7 @@ mod batch;
 mod cache;
 mod companions;
 mod compiler;
+mod dump_tree;
 mod hash;
 mod identity;
 mod install;

@@ -1,14 +1,19 @@
 //! Watches a pipeline pass by pass, inside named pipelines too.
 
+use crate::dump_tree::dumps_under;
 use crate::invocation::{GENERIC, Invocation, QUIET};
 use crate::outcome::outcome_of_opt;
 use crate::sanitizers::before_report;
 use crate::{Compiler, Error, Outcome};
 use heir_fuzz_case::{Case, Pass, Pipeline};
+use heir_fuzz_process::{Finished, Scratch};
+use std::path::Path;
 
 const BANNER: &str = "// -----// IR Dump ";
 /// The module is printed twice for each pass.
 const DUMP_BYTES: u64 = 512 << 20;
+/// Nothing limits the files of dumps together, so a larger program is traced on standard error.
+const MOST_BYTES_FOR_FILES: usize = 256 << 10;
 
 #[derive(Clone, Debug)]
 pub struct Stage {
@@ -30,36 +35,76 @@ pub struct Trace {
 
 impl Compiler {
     pub fn trace(&self, case: &Case) -> Result<Trace, Error> {
+        if let Some(trace) = self.trace_through_files(case)? {
+            return Ok(trace);
+        }
+        let finished = self.run_with_dumps(case, None)?;
+        let stages = stages_in(before_report(&finished.stderr), &case.program);
+        Ok(Trace { stages, outcome: outcome_of_opt(finished) })
+    }
+
+    /// MLIR writes to standard error a token at a time, which can take ten times as long as the passes. Files are
+    /// buffered, but `None` if they may not tell the whole story.
+    fn trace_through_files(&self, case: &Case) -> Result<Option<Trace>, Error> {
+        // What stands behind a wrapper may not see our folders.
+        if self.is_wrapper() || case.program.len() > MOST_BYTES_FOR_FILES {
+            return Ok(None);
+        }
+        let Ok(folder) = Scratch::new() else { return Ok(None) };
+        let outcome = outcome_of_opt(self.run_with_dumps(case, Some(folder.path()))?);
+        let stages = stages_in(&dumps_under(folder.path()).unwrap_or_default(), &case.program);
+        // A crash while a dump is written takes its file along, and so looks like one of the pass.
+        let is_whole = match &outcome {
+            Outcome::Crashed(crash) => {
+                matches!(self.compile(case)?, Outcome::Crashed(plain) if plain.frames == crash.frames)
+            }
+            _ => true,
+        };
+        Ok((is_whole && is_unbroken(&stages, &outcome)).then_some(Trace { stages, outcome }))
+    }
+
+    fn run_with_dumps(&self, case: &Case, folder: Option<&Path>) -> Result<Finished, Error> {
         let flags = [
             GENERIC,
             "--mlir-print-ir-before-all",
             "--mlir-print-ir-after-all",
             "--mlir-print-ir-module-scope",
         ];
-        let args =
-            case.pipeline.args().into_iter().chain(QUIET.iter().chain(&flags).map(|flag| flag.to_string()));
+        let args = (case.pipeline.args().into_iter())
+            .chain(QUIET.iter().chain(&flags).map(|flag| flag.to_string()))
+            .chain(folder.map(|folder| format!("--mlir-print-ir-tree-dir={}", folder.display())));
         let invocation = Invocation::new(args, case.program.as_bytes());
-        let finished = self.execute(Invocation { output_bytes: Some(DUMP_BYTES), ..invocation })?;
-        let mut stages: Vec<Stage> = Vec::new();
-        let mut depth = 0usize;
-        for dump in before_report(&finished.stderr).split(BANNER).skip(1) {
-            let (banner, rest) = dump.split_once('\n').unwrap_or((dump, ""));
-            let module =
-                || with_resources(rest.split_once("\n\n").map_or(rest, |parts| parts.0), &case.program);
-            if let Some(title) = banner.strip_prefix("Before ") {
-                depth += 1;
-                if depth == 1 {
-                    stages.push(Stage { pass: read_title(title), before: module(), after: None, left: None });
-                }
-                continue;
-            }
-            depth = depth.saturating_sub(1);
-            if let Some(stage) = stages.last_mut().filter(|_| depth == 0) {
-                *if banner.contains(" Failed") { &mut stage.left } else { &mut stage.after } = Some(module());
-            }
-        }
-        Ok(Trace { stages, outcome: outcome_of_opt(finished) })
+        self.execute(Invocation { output_bytes: Some(DUMP_BYTES), ..invocation })
     }
+}
+
+fn stages_in(dumps: &str, source: &str) -> Vec<Stage> {
+    let (mut stages, mut depth) = (Vec::<Stage>::new(), 0usize);
+    for dump in dumps.split(BANNER).skip(1) {
+        let (banner, rest) = dump.split_once('\n').unwrap_or((dump, ""));
+        let module = || with_resources(rest.split_once("\n\n").map_or(rest, |parts| parts.0), source);
+        if let Some(title) = banner.strip_prefix("Before ") {
+            depth += 1;
+            if depth == 1 {
+                stages.push(Stage { pass: read_title(title), before: module(), after: None, left: None });
+            }
+            continue;
+        }
+        depth = depth.saturating_sub(1);
+        if let Some(stage) = stages.last_mut().filter(|_| depth == 0) {
+            *if banner.contains(" Failed") { &mut stage.left } else { &mut stage.after } = Some(module());
+        }
+    }
+    stages
+}
+
+/// Whether each stage starts where the one before ended, and one has failed only if the run has.
+fn is_unbroken(stages: &[Stage], outcome: &Outcome) -> bool {
+    let follows = |pair: &[Stage]| pair[0].after.as_ref().or(pair[0].left.as_ref()) == Some(&pair[1].before);
+    let has_failed = stages.iter().any(|stage| stage.after.is_none());
+    !stages.is_empty()
+        && stages.windows(2).all(follows)
+        && has_failed != matches!(outcome, Outcome::Compiled(_))
 }
 
 /// A dump leaves out the bytes of `dense_resource` constants, which stand at the end of the source.
@@ -88,7 +133,7 @@ fn read_title(title: &str) -> Pass {
 
 #[cfg(test)]
 mod tests {
-    use super::with_resources;
+    use super::*;
 
     #[test]
     fn a_dump_gets_the_resources_that_it_names() {
@@ -96,5 +141,24 @@ mod tests {
         assert!(with_resources("dense_resource<w>", source).ends_with("w: \"0x04\" } } #-}"));
         assert_eq!(with_resources("dense<1>", source), "dense<1>");
         assert_eq!(with_resources("dense_resource<w>", "module {}"), "dense_resource<w>");
+    }
+
+    fn stages(dumps: &[(&str, &str)]) -> Vec<Stage> {
+        let dump =
+            |(when, ir): &(&str, &str)| format!("{BANNER}{when} ('builtin.module' operation)\n{ir}\n\n");
+        stages_in(&String::from_iter(dumps.iter().map(dump)), "")
+    }
+
+    #[test]
+    fn a_lost_or_misplaced_dump_breaks_the_chain() {
+        let (compiled, failed) = (Outcome::Compiled(String::new()), Outcome::Failed(String::new()));
+        let [a, b, c, d] =
+            [("Before A: a", "1"), ("After A: a", "2"), ("Before B: b", "2"), ("After B: b", "3")];
+        assert!(is_unbroken(&stages(&[a, b, c, d]), &compiled));
+        assert!(is_unbroken(&stages(&[a, b, c]), &failed));
+        assert!(!is_unbroken(&stages(&[c, d, a, b]), &compiled));
+        assert!(!is_unbroken(&stages(&[a, b, c]), &compiled));
+        assert!(!is_unbroken(&stages(&[a, b]), &failed));
+        assert!(!is_unbroken(&[], &compiled));
     }
 }
