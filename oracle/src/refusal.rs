@@ -4,6 +4,7 @@ use crate::emitted::stranded_placeholder;
 use crate::{Judgement, Oracle, Subject, Symptom, normalize};
 use heir_fuzz_checks::judge_leftover;
 use heir_fuzz_compiler::{BatchOptions, Error, Outcome, first_error, last_error};
+use std::time::{Duration, Instant};
 
 /// Only MLIR's verifier says these, whoever runs it.
 const VERIFIER_PHRASES: [&str; 9] = [
@@ -19,6 +20,7 @@ const VERIFIER_PHRASES: [&str; 9] = [
 ];
 /// Only a conversion says this, when it gives up.
 const REFUSAL_PHRASE: &str = "failed to legalize operation";
+const LEAST_PATIENCE: Duration = Duration::from_millis(300);
 
 fn is_verifier_phrase(message: &str) -> bool {
     VERIFIER_PHRASES.iter().any(|phrase| message.contains(phrase))
@@ -102,17 +104,19 @@ impl Oracle {
         if let Some(known) = self.verifier_messages.lock().get(&key) {
             return Ok(*known);
         }
-        let rerun = |verify_each| {
-            self.compiler
-                .compile_single(&subject.case, BatchOptions { verify_each, ..BatchOptions::default() })
+        let repeats = |options| {
+            let outcome = self.compiler.compile_single(&subject.case, options)?.outcome;
+            Ok::<_, Error>(matches!(outcome, Outcome::Failed(log) if normalize(last_error(&log)) == key))
         };
-        let repeats =
-            |outcome: Outcome| matches!(outcome, Outcome::Failed(log) if normalize(last_error(&log)) == key);
-        let is_refusal = message == last_error("") || repeats(rerun(false)?.outcome);
+        let started = Instant::now();
         // A failure that comes and goes with the verifier on proves nothing by going with it off.
-        if !is_refusal && !repeats(rerun(true)?.outcome) {
+        if !repeats(BatchOptions::default())? {
             return Ok(false);
         }
+        // A refusal comes as soon without the verifier, whereas later passes may never end on invalid IR.
+        let patience = LEAST_PATIENCE + 4 * started.elapsed();
+        let is_refusal = message == last_error("")
+            || repeats(BatchOptions { verify_each: false, patience, ..BatchOptions::default() })?;
         self.verifier_messages.lock().insert(key, !is_refusal);
         Ok(!is_refusal)
     }
