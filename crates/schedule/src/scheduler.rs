@@ -1,13 +1,10 @@
 //! Shares time among tasks by what each has lately gained for a second of it.
+//!
+//! A turn goes to the task with the highest rate of gain. Each is credited with some gain in advance, by its share, so
+//! that a task that finds nothing still gets about half of that share.
 
-/// However little or much a task gains, it keeps this part of its first share, and gets at most this multiple.
-const FLOOR: f64 = 0.25;
-const CEILING: f64 = 8.0;
-/// Seconds at the average rate that a task starts with, so that a few turns decide nothing.
-const PRIOR_SECONDS: f64 = 3.0;
-/// Gains fade by half over this part of all the time that the task has had, as discovery slows in proportion.
-const MEMORY: f64 = 0.3;
-const SHORTEST_MEMORY_SECONDS: f64 = 4.0;
+/// The least that all tasks together are credited with, so that the first few gains decide nothing.
+const LEAST_CREDIT: f64 = 100.0;
 
 /// A source of cases.
 #[derive(Clone, Debug)]
@@ -38,9 +35,8 @@ pub struct Turn {
     /// How many turns the task has had before.
     pub number: u64,
     pub cases: u64,
-    /// The seconds that it should take, and what was charged for them in advance.
+    /// How long it should take.
     seconds: f64,
-    advance: f64,
 }
 
 #[derive(Default)]
@@ -49,14 +45,29 @@ struct Account {
     cases: u64,
     /// Spent on drawing and judging those cases.
     case_seconds: f64,
-    /// Spent on anything.
-    seconds: f64,
+    /// Spent on work that it caused and that gained nothing.
+    wasted_seconds: f64,
+    /// Spent on work that it caused and that gained something. That was due once, whichever task caused it.
+    fruitful_seconds: f64,
     /// What its turns that are under way should take.
     promised_seconds: f64,
-    recent_seconds: f64,
-    recent_gain: f64,
-    /// Its seconds, each divided by its share at the time.
-    used: f64,
+    /// Each gain times the cost that the task had run up by then.
+    dated_gain: f64,
+}
+
+impl Account {
+    fn cost(&self) -> f64 {
+        self.case_seconds + self.wasted_seconds
+    }
+
+    /// Discovery slows as time goes on, so a gain counts the more the later it came. At a steady rate this is their sum.
+    fn recent_gain(&self) -> f64 {
+        2.0 * self.dated_gain / self.cost().max(f64::MIN_POSITIVE)
+    }
+
+    fn all_seconds(&self) -> f64 {
+        self.cost() + self.fruitful_seconds + self.promised_seconds
+    }
 }
 
 pub struct Scheduler {
@@ -69,83 +80,56 @@ impl Scheduler {
         Self { tasks: tasks.into_iter().map(|task| (task, Account::default())).collect(), reserved_share }
     }
 
-    /// A task that was not ready has no claim on the time that passed meanwhile.
     pub fn set_ready(&mut self, task: usize, is_ready: bool) {
-        if is_ready && !self.tasks[task].0.is_ready {
-            let least_used = self.ready().map(|other| self.tasks[other].1.used).reduce(f64::min);
-            self.tasks[task].1.used = self.tasks[task].1.used.max(least_used.unwrap_or(0.0));
-        }
         self.tasks[task].0.is_ready = is_ready;
     }
 
-    /// Goes to the task that would have used the least at the end of its turn, so a costly one waits until its share
-    /// has paid for it. `None` if no task is ready.
+    /// A rate counts the turn to come, so a costly task waits until its share has paid for one. `None` if no task is
+    /// ready.
     pub fn next_turn(&mut self) -> Option<Turn> {
-        let shares = self.shares();
-        let used_after = |task: &usize| self.tasks[*task].1.used + self.plan(*task).1 / shares[*task];
-        let wants_reserved = self.are_reserved_behind(&shares);
-        let is_passed_over = |task: &usize| self.tasks[*task].0.is_reserved != wants_reserved;
-        let due = self.ready().min_by(|a, b| {
-            is_passed_over(a).cmp(&is_passed_over(b)).then(used_after(a).total_cmp(&used_after(b)))
-        })?;
+        let credit = self.sum(|_, account| account.recent_gain()).max(LEAST_CREDIT);
+        let credit_a_share = credit / self.sum(|task, _| task.share);
+        let rate = |index: &usize| {
+            let (task, account) = &self.tasks[*index];
+            (account.recent_gain() + credit_a_share * task.share)
+                / (account.cost() + account.promised_seconds + self.plan(*index).1)
+        };
+        let reserved = self.sum(|task, account| if task.is_reserved { account.all_seconds() } else { 0.0 });
+        let are_reserved_behind =
+            reserved < self.reserved_share * self.sum(|_, account| account.all_seconds());
+        let is_owed = |index: &usize| are_reserved_behind && self.tasks[*index].0.is_reserved;
+        let ready = (0..self.tasks.len()).filter(|index| self.tasks[*index].0.is_ready);
+        let due = ready.min_by(|a, b| is_owed(b).cmp(&is_owed(a)).then(rate(b).total_cmp(&rate(a))))?;
         Some(self.turn_of(due))
-    }
-
-    /// One turn of a reserved task, with its triage, can take many times that task's share. So they are held to their
-    /// shares together too.
-    fn are_reserved_behind(&self, shares: &[f64]) -> bool {
-        let is_reserved = |task: &usize| self.tasks[*task].0.is_reserved;
-        let seconds = |task: usize| self.tasks[task].1.seconds + self.tasks[task].1.promised_seconds;
-        let share: f64 = self.ready().filter(is_reserved).map(|task| shares[task]).sum();
-        self.ready().filter(is_reserved).map(seconds).sum::<f64>()
-            < share * self.ready().map(seconds).sum::<f64>()
     }
 
     /// A turn out of order. It is charged at once, so that the next worker gets another task.
     pub fn turn_of(&mut self, task: usize) -> Turn {
         let (cases, seconds) = self.plan(task);
-        let advance = seconds / self.shares()[task];
         let account = &mut self.tasks[task].1;
-        account.used += advance;
         account.promised_seconds += seconds;
         account.turns += 1;
-        Turn { task, number: account.turns - 1, cases, seconds, advance }
+        Turn { task, number: account.turns - 1, cases, seconds }
     }
 
     pub fn finish(&mut self, turn: Turn, seconds: f64, gain: f64) {
         let account = &mut self.tasks[turn.task].1;
         account.cases += turn.cases;
         account.case_seconds += seconds;
-        account.used -= turn.advance;
         account.promised_seconds -= turn.seconds;
-        self.learn(turn.task, seconds, gain);
-        self.charge(turn.task, seconds);
+        account.dated_gain += gain * account.cost();
     }
 
-    /// For work that a task has caused outside its turns, such as the triage of its failures. Work that gained
-    /// something was due once, whichever task caused it. So it counts in the task's rate, but does not use up its turns.
+    /// For work that a task has caused outside its turns, such as the triage of its failures.
     pub fn record(&mut self, task: usize, seconds: f64, gain: f64) {
-        self.learn(task, seconds, gain);
-        if gain == 0.0 {
-            self.charge(task, seconds);
-        }
-    }
-
-    fn learn(&mut self, task: usize, seconds: f64, gain: f64) {
         let account = &mut self.tasks[task].1;
-        let fading = 0.5f64.powf(seconds / (MEMORY * account.seconds).max(SHORTEST_MEMORY_SECONDS));
-        account.seconds += seconds;
-        account.recent_seconds = account.recent_seconds * fading + seconds;
-        account.recent_gain = account.recent_gain * fading + gain;
+        *if gain > 0.0 { &mut account.fruitful_seconds } else { &mut account.wasted_seconds } += seconds;
+        account.dated_gain += gain * account.cost();
     }
 
-    fn charge(&mut self, task: usize, seconds: f64) {
-        let share = self.shares()[task];
-        self.tasks[task].1.used += seconds / share;
-    }
-
-    fn ready(&self) -> impl Iterator<Item = usize> {
-        (0..self.tasks.len()).filter(|task| self.tasks[*task].0.is_ready)
+    /// Over the tasks that are ready.
+    fn sum(&self, part: impl Fn(&Task, &Account) -> f64) -> f64 {
+        self.tasks.iter().filter(|(task, _)| task.is_ready).map(|(task, account)| part(task, account)).sum()
     }
 
     /// The cases of the task's next turn, and the seconds that they should take.
@@ -155,32 +139,6 @@ impl Scheduler {
             if account.cases == 0 { task.case_seconds } else { account.case_seconds / account.cases as f64 };
         let cases = ((task.turn_seconds / each) as u64).clamp(1, task.most_cases);
         (cases, cases as f64 * each)
-    }
-
-    /// The part of the time that each task is to get from now on. Those of the ready tasks add up to 1.
-    fn shares(&self) -> Vec<f64> {
-        let sum = |part: fn(&Account) -> f64| self.tasks.iter().map(|task| part(&task.1)).sum::<f64>();
-        let usual = sum(|account| account.recent_gain) / sum(|account| account.recent_seconds);
-        let weight = |(task, account): &(Task, Account)| {
-            let promise =
-                (account.recent_gain / usual + PRIOR_SECONDS) / (account.recent_seconds + PRIOR_SECONDS);
-            task.share * if usual > 0.0 { promise.clamp(FLOOR, CEILING) } else { 1.0 }
-        };
-        let total = |is_reserved: bool| {
-            self.tasks
-                .iter()
-                .filter(|(task, _)| task.is_ready && task.is_reserved == is_reserved)
-                .map(weight)
-                .sum::<f64>()
-        };
-        let (reserved, others) = (total(true), total(false));
-        let least = others * self.reserved_share / (1.0 - self.reserved_share);
-        let boost = if reserved > 0.0 { (least / reserved).max(1.0) } else { 1.0 };
-        let whole = (reserved * boost + others).max(f64::MIN_POSITIVE);
-        self.tasks
-            .iter()
-            .map(|task| weight(task) * if task.0.is_reserved { boost } else { 1.0 } / whole)
-            .collect()
     }
 }
 
@@ -227,15 +185,21 @@ mod tests {
     fn a_productive_task_wins_and_none_starves() {
         let mut scheduler = Scheduler::new(tasks(&[1.0; 3]), 0.0);
         let [rich, poor, barren] = simulate(&mut scheduler, 3000.0, [0.01; 3], [1.0, 0.4, 0.0]);
-        assert_near([rich, poor, barren], [0.63, 0.26, 0.12]);
+        assert!(rich > 2.0 * poor && poor > barren, "{rich} {poor} {barren}");
+        assert!(barren > 0.4 / 3.0, "{barren}");
+    }
+
+    #[test]
+    fn a_small_share_does_not_hold_back_a_task_that_pays() {
+        let mut scheduler = Scheduler::new(tasks(&[1.0, 199.0]), 0.0);
+        assert!(simulate(&mut scheduler, 600.0, [0.01; 2], [2.0, 0.1])[0] > 0.4);
     }
 
     #[test]
     fn a_task_that_dries_up_loses_its_lead() {
         let mut scheduler = Scheduler::new(tasks(&[1.0; 2]), 0.0);
-        assert!(simulate(&mut scheduler, 100.0, [0.01; 2], [1.0, 0.0])[0] > 0.7);
-        simulate(&mut scheduler, 300.0, [0.01; 2], [0.0, 1.0]);
-        assert!(simulate(&mut scheduler, 100.0, [0.01; 2], [0.0, 1.0])[1] > 0.7);
+        assert!(simulate(&mut scheduler, 300.0, [0.01; 2], [1.0, 0.0])[0] > 0.7);
+        assert!(simulate(&mut scheduler, 300.0, [0.01; 2], [0.0, 1.0])[1] > 0.7);
     }
 
     #[test]
@@ -264,21 +228,21 @@ mod tests {
     }
 
     #[test]
-    fn reserved_tasks_pay_together_for_the_triage_of_one() {
-        let mut all = tasks(&[1.0, 1.0, 2.0]);
-        (all[0].is_reserved, all[1].is_reserved) = (true, true);
+    fn all_their_work_counts_towards_the_share_of_reserved_tasks() {
+        let mut all = tasks(&[1.0, 99.0]);
+        all[0].is_reserved = true;
         let mut scheduler = Scheduler::new(all, 0.5);
-        scheduler.record(0, 50.0, 0.0);
-        assert_near(simulate(&mut scheduler, 100.0, [0.01; 3], [0.0; 3]), [0.0, 0.25, 0.75]);
+        scheduler.record(0, 50.0, 1.0);
+        assert_near(simulate(&mut scheduler, 100.0, [0.01; 2], [0.0; 2]), [0.25, 0.75]);
     }
 
     #[test]
-    fn a_task_waits_until_it_is_ready_and_then_does_not_catch_up() {
+    fn a_task_waits_until_it_is_ready_and_then_catches_up() {
         let mut scheduler = Scheduler::new(tasks(&[1.0; 2]), 0.0);
         scheduler.set_ready(1, false);
         assert_near(simulate(&mut scheduler, 100.0, [0.01; 2], [0.0; 2]), [1.0, 0.0]);
         scheduler.set_ready(1, true);
-        assert_near(simulate(&mut scheduler, 100.0, [0.01; 2], [0.0; 2]), [0.5, 0.5]);
+        assert_near(simulate(&mut scheduler, 200.0, [0.01; 2], [0.0; 2]), [0.25, 0.75]);
         (0..2).for_each(|task| scheduler.set_ready(task, false));
         assert_eq!(scheduler.next_turn(), None);
     }
