@@ -2,14 +2,31 @@
 
 use crate::Trigger;
 use heir_fuzz_case::Pipeline;
-use heir_fuzz_ir::{Module, Op};
+use heir_fuzz_ir::{Module, Op, Type};
 use std::collections::BTreeSet;
 
 /// Faults of noise and of counts need some length.
 const MANY_OPS: usize = 6;
 
-fn is_sum(name: &str) -> bool {
-    matches!(name, "arith.addi" | "arith.addf")
+const SEVERAL_RESULTS: &str = "several results";
+
+fn is_sum(part: &str) -> bool {
+    part.starts_with("arith.add")
+}
+
+fn is_plain_arithmetic(part: &str) -> bool {
+    ["addi", "addf", "subi", "subf", "muli", "mulf"].iter().any(|op| part.starts_with(&format!("arith.{op}")))
+}
+
+/// An op is printed in other ways for these types, so a bug there says nothing of its other uses.
+fn on_special_types(module: &Module, op: &Op) -> impl Iterator<Item = String> {
+    let ty =
+        op.operands.last().filter(|_| ["arith", "math"].contains(&op.dialect())).map(|it| module.ty(*it));
+    let kinds = [
+        ("tensors", ty.is_some_and(Type::is_tensor)),
+        ("single bits", ty.is_some_and(|ty| ty.element().is_int() && ty.element().width() == Some(1))),
+    ];
+    kinds.into_iter().filter(|kind| kind.1).map(|kind| format!("{} on {}", op.name, kind.0))
 }
 
 fn parts(module: &Module) -> BTreeSet<String> {
@@ -18,7 +35,7 @@ fn parts(module: &Module) -> BTreeSet<String> {
     let ops = Vec::from_iter(module.ops().into_iter().filter(counts));
     let bodies = || module.functions().into_iter().filter_map(|function| function.block(0));
     let features = [
-        ("several results", bodies().any(|body| body.yielded().len() > 1)),
+        (SEVERAL_RESULTS, bodies().any(|body| body.yielded().len() > 1)),
         (
             "a returned argument",
             bodies().any(|body| body.yielded().iter().any(|value| body.args.contains(value))),
@@ -33,7 +50,8 @@ fn parts(module: &Module) -> BTreeSet<String> {
         ("many ops", ops.len() > MANY_OPS),
     ];
     let features = features.into_iter().filter(|feature| feature.1).map(|feature| feature.0);
-    ops.iter().map(|op| op.name.as_str()).chain(features).map(String::from).collect()
+    let names = ops.iter().map(|op| op.name.as_str()).chain(features).map(String::from);
+    names.chain(ops.iter().flat_map(|op| on_special_types(module, op))).collect()
 }
 
 impl Trigger {
@@ -48,6 +66,10 @@ impl Trigger {
         let mut trigger = Self::exactly(key, pipeline, module);
         if !trigger.parts.iter().all(|part| is_sum(part)) {
             trigger.parts.retain(|part| !is_sum(part));
+        }
+        // Results must differ to be told apart, and which arithmetic sees to that is chance.
+        if trigger.parts.contains(SEVERAL_RESULTS) {
+            trigger.parts.retain(|part| !is_plain_arithmetic(part));
         }
         trigger
     }
@@ -93,5 +115,27 @@ mod tests {
         assert!(!reduced.explains(&Trigger::exactly("k", &bfv, &two)));
         assert!(!reduced.explains(&Trigger::exactly("other", &bgv, &two)));
         assert!(!reduced.explains(&Trigger::exactly("k", &bgv, &program(&["addi"], &["%0"]))));
+    }
+
+    #[test]
+    fn several_results_need_no_particular_arithmetic() {
+        assert_eq!(needed(&["muli", "subi"], &["%0", "%1"]), ["several results"]);
+        assert_eq!(needed(&["muli", "subi"], &["%1"]), ["arith.muli", "arith.subi"]);
+    }
+
+    #[test]
+    fn a_bug_on_bits_or_tensors_explains_no_other_use_of_its_op() {
+        let sum_of =
+            |ty| heir_fuzz_ir::parse(&program(&["addi"], &["%0"]).to_string().replace("i8", ty)).unwrap();
+        let explains = |reduced, other| {
+            let none = Pipeline::default();
+            Trigger::needed_by("k", &none, &sum_of(reduced)).explains(&Trigger::exactly(
+                "k",
+                &none,
+                &sum_of(other),
+            ))
+        };
+        assert!(explains("i16", "i1") && explains("i16", "tensor<2xi8>") && explains("i1", "tensor<2xi1>"));
+        assert!(!explains("i1", "i16") && !explains("tensor<2xi8>", "i8") && !explains("tensor<2xi1>", "i1"));
     }
 }
