@@ -2,7 +2,7 @@
 //! two bugs would hide one.
 
 use crate::outline::{Outline, is_upstream};
-use crate::rank::is_missing_feature;
+use crate::rank::{is_missing_feature, lacks_printer};
 use crate::stack::{self, Place};
 use crate::title::short_name;
 use heir_fuzz_finding::{Detail, Finding, FrameOwner, Record, Verdict, pass_family};
@@ -33,6 +33,7 @@ fn listed(names: &BTreeSet<&str>) -> String {
 }
 
 struct Facts<'a> {
+    record: &'a Record,
     finding: &'a Finding,
     detail: &'a Detail,
     outline: Outline,
@@ -41,14 +42,23 @@ struct Facts<'a> {
 
 pub(crate) fn clues(record: &Record, detail: &Detail) -> Vec<Clue> {
     let finding = &record.finding;
-    let facts =
-        Facts { finding, detail, outline: Outline::of(&record.repro), pass: pass_family(&finding.pass) };
+    let facts = Facts {
+        record,
+        finding,
+        detail,
+        outline: Outline::of(&record.repro),
+        pass: pass_family(&finding.pass),
+    };
     // What can be evidence depends on how the case failed.
     let kinds: &[fn(&Facts) -> Option<Clue>] = match finding.verdict {
-        _ if !detail.is_bare_symptom(finding) => &[broken_check, blind_spot, mismanaged, unreadable],
+        _ if !detail.is_bare_symptom(finding) => {
+            &[broken_check, missing_printer, blind_spot, mismanaged, unreadable]
+        }
         Verdict::WrongResult => &[wrong_rewrite],
         Verdict::Crash => &[
             crash_place,
+            same_instruction,
+            needs_no_program,
             telling_message,
             same_abort,
             same_subject,
@@ -65,18 +75,29 @@ pub(crate) fn clues(record: &Record, detail: &Detail) -> Vec<Clue> {
     kinds.iter().filter_map(|kind| kind(&facts)).collect()
 }
 
-/// The symptom holds the check, the step and the defect's identity. The emitters of one back end share their code.
+/// The emitters of one back end share their code.
+fn owner(pass: &str) -> &str {
+    pass.strip_prefix("emit-").map_or(pass, |emitter| emitter.trim_end_matches("-header"))
+}
+
+/// The symptom holds the check, the step and the defect's identity.
 fn broken_check(facts: &Facts) -> Option<Clue> {
-    let Facts { finding, detail, pass, outline } = facts;
-    let owner = pass.strip_prefix("emit-").map_or(*pass, |emitter| emitter.trim_end_matches("-header"));
-    // Values that differ say nothing of why, so the ops have to agree too.
-    let ops =
-        if finding.verdict == Verdict::WrongResult { format!("{:?}", outline.ops) } else { String::new() };
-    clue(
-        "check",
-        &[owner, &finding.symptom, &ops],
-        format!("the {} check fails in the same way", detail.check),
-    )
+    let Facts { finding, detail, pass, outline, .. } = facts;
+    let says = format!("the {} check fails in the same way", detail.check);
+    if finding.verdict != Verdict::WrongResult {
+        return clue("check", &[owner(pass), &finding.symptom], says);
+    }
+    // Wrong values say nothing of why, so what the programs needed has to agree. Dual ops are printed by one piece of code.
+    let needed = finding.trigger.as_ref().map_or(&outline.ops, |trigger| &trigger.parts);
+    let needed =
+        BTreeSet::from_iter(needed.iter().map(|part| part.replace(".max", ".min").replace(".andi", ".ori")));
+    clue("values", &[owner(pass), &detail.step.to_string(), &format!("{needed:?}")], says)
+}
+
+/// To a maintainer these are one list of ops.
+fn missing_printer(facts: &Facts) -> Option<Clue> {
+    let says = format!("{} has no printer for these ops", facts.pass);
+    clue("printer", &[owner(facts.pass)], says).filter(|_| lacks_printer(facts.record))
 }
 
 /// All passes ask one analysis what is secret, so a route that it cannot follow is one bug, wherever the secret lands.
@@ -91,7 +112,7 @@ fn blind_spot(facts: &Facts) -> Option<Clue> {
 /// A ciphertext in the wrong state breaks a rule at whichever op takes it next. What tells causes apart is the control
 /// flow that the reduced program still needs.
 fn mismanaged(facts: &Facts) -> Option<Clue> {
-    let Facts { finding, detail, pass, outline } = facts;
+    let Facts { finding, detail, pass, outline, .. } = facts;
     let rule = match detail.check.as_str() {
         // Each of its rules comes down to a relinearization that is missing.
         "dimension" => "",
@@ -102,8 +123,10 @@ fn mismanaged(facts: &Facts) -> Option<Clue> {
     if flow.contains("call") {
         return clue("callee", &[pass], format!("{pass} loses track of ciphertexts at a call"));
     }
+    // Loops get several steps of their own in such a pass. A branch is merely walked, and then any rule may break.
+    let place = if flow.contains("branch") { "branch".into() } else { format!("{} {rule}", listed(&flow)) };
     let says = format!("{pass} fails the {} check under the same control flow", detail.check);
-    clue("state", &[pass, &detail.check, rule, &listed(&flow)], says)
+    clue("state", &[pass, &detail.check, &place], says)
 }
 
 /// IR that does not parse stops heir-translate as it stops heir-opt. A defect's identity has the first plain words.
@@ -141,6 +164,23 @@ fn crash_place(facts: &Facts) -> Option<Clue> {
             clue("stack", &parts, "they crash with the same stack".into())
         }
     }
+}
+
+/// The variants of a pass for each scheme reach one helper by different ways.
+fn same_instruction(facts: &Facts) -> Option<Clue> {
+    let Facts { finding, detail, pass, .. } = facts;
+    let address = detail.frames.first().filter(|frame| frame.is_in_heir())?.address.as_deref()?;
+    let parts = [pass, finding.compiler_sha256.as_str(), address, &finding.symptom];
+    clue("instruction", &parts, "one pass crashes at the same instruction of HEIR".into())
+}
+
+/// With no op left, the fault lies in what the pass makes of its options.
+fn needs_no_program(facts: &Facts) -> Option<Clue> {
+    let Facts { record, finding, pass, .. } = facts;
+    let has_values = record.repro.lines().any(|line| !line.starts_with("//") && line.contains(['%', '!']));
+    let says = format!("{pass} crashes in the same way on an empty program");
+    clue("empty", &[pass, &finding.symptom], says)
+        .filter(|_| record.repro.contains("func.func") && !has_values)
 }
 
 fn telling_message(facts: &Facts) -> Option<Clue> {

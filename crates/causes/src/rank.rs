@@ -138,7 +138,7 @@ pub(crate) fn is_missing_feature(finding: &Finding) -> bool {
 }
 
 /// The emitter refuses an op that the user wrote. One that the pipeline made is the pipeline's bug.
-fn lacks_printer(record: &Record) -> bool {
+pub(crate) fn lacks_printer(record: &Record) -> bool {
     let finding = &record.finding;
     let op = finding.symptom.split_once("unable find printer for at ").map(|parts| parts.1);
     op.is_some_and(|op| Outline::of(finding.source.as_ref().unwrap_or(&record.repro)).has(op))

@@ -225,6 +225,36 @@ fn other_checks_go_by_their_key_and_back_end() {
         |program| Example::new("wrong-result: x", "emit-pke", program).checked("values", StepName::Run);
     joined(wrong("arith.addi"), wrong("arith.addi"), "the values check");
     apart(wrong("arith.addi"), wrong("arith.muli"));
+    joined(wrong("arith.maxsi"), wrong("arith.minsi"), "the values check");
+    apart(wrong("arith.maxsi"), wrong("arith.minui"));
+}
+
+#[test]
+fn the_ops_that_an_emitter_lacks_are_one_list_unless_a_pass_made_them() {
+    let refused = |emitter, op, program| {
+        let symptom = format!("leftover: leftover at heir-translate: unable find printer for at {op}");
+        Example::new(&symptom, emitter, program).checked("leftover", StepName::HeirTranslate)
+    };
+    let shift = || refused("emit-a", "arith.shli", "arith.shli");
+    joined(shift(), refused("emit-a", "math.rsqrt", "math.rsqrt"), "no printer");
+    apart(shift(), refused("emit-b", "math.rsqrt", "math.rsqrt"));
+    apart(shift(), refused("emit-a", "ub.poison", "affine.for"));
+}
+
+#[test]
+fn one_pass_that_faults_at_one_instruction_of_heir_has_one_bug() {
+    joined(crash("h2 h3 p1"), crash("h2 h4 p5"), "same instruction");
+    apart(crash("0xa h3 p1"), crash("0xa h4 p5"));
+    apart(crash("h2 h3 p1"), Example::new("crash: SIGSEGV", "b", "").with_stack("h2 h4 p5"));
+}
+
+#[test]
+fn crashes_of_one_pass_on_an_empty_program_are_one_bug() {
+    let on = |pass, program, stack| Example::new("crash: SIGFPE", pass, program).with_stack(stack);
+    let empty = || on("a", "func.func @f()", "h2 p1");
+    joined(empty(), on("a", "func.func @g()", "h3 p4"), "empty program");
+    apart(empty(), on("b", "func.func @f()", "h3 p4"));
+    apart(empty(), on("a", "func.func @f(%a: i8)", "h3 p4"));
 }
 
 #[test]
@@ -268,9 +298,15 @@ fn wrong_states_go_by_their_pass_and_control_flow() {
     for control in ["affine.for", "scf.if", "call"] {
         apart(dimension("too-large at product", "a", control), dimension("not-linear at return", "a", ""));
     }
-    let levels = |identity| broken("levels", identity, "a", "scf.if");
-    joined(levels("operands at sum"), levels("operands at product in a branch"), "levels check");
-    apart(levels("operands at sum"), levels("declared at sum"));
+    let levels = |identity, program| broken("levels", identity, "a", program);
+    joined(
+        levels("operands at sum", "scf.for"),
+        levels("operands at product in a loop", "scf.for"),
+        "levels check",
+    );
+    apart(levels("operands at sum", "scf.for"), levels("declared at sum", "scf.for"));
+    joined(levels("operands at sum", "scf.if"), levels("declared at sum", "scf.for\nscf.if"), "levels check");
+    apart(levels("operands at sum", "scf.for"), levels("operands at product", "scf.for\nscf.if"));
     let in_callee = |pass| broken("levels", "declared at sum", pass, "call");
     joined(in_callee("a"), dimension("too-large at product", "a", "call\nscf.if"), "at a call");
     apart(in_callee("b"), dimension("too-large at product", "a", "call"));
