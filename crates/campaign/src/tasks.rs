@@ -13,13 +13,17 @@ const MOST_CASES: u64 = 128;
 /// What a case that reaches new code is worth, in causes.
 pub(crate) const NEW_CODE_GAIN: f64 = 0.005;
 
-/// What the first finding of a cause is worth.
-pub(crate) fn gain_of(defect: &Defect) -> f64 {
-    match defect.symptom {
+/// A new face of a known cause is worth this part of a new cause.
+const NEW_FACE_SHARE: f64 = 0.1;
+
+/// What a new finding is worth.
+pub(crate) fn gain_of(defect: &Defect, is_new_cause: bool) -> f64 {
+    let of_cause = match defect.symptom {
         Symptom::Wrong(_) => 3.0,
         _ if !defect.is_bare_symptom() => 2.0,
         _ => 1.0,
-    }
+    };
+    of_cause * if is_new_cause { 1.0 } else { NEW_FACE_SHARE }
 }
 
 /// The first share of the time for all the streams of this one's kind and tag.

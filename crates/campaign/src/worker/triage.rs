@@ -16,6 +16,7 @@ use std::time::{Duration, Instant};
 struct Bucket {
     /// `None` if there is nothing to report.
     id: Option<String>,
+    is_new_finding: bool,
     is_new_cause: bool,
 }
 
@@ -32,7 +33,7 @@ impl Worker<'_> {
                 return Err(error);
             }
         };
-        self.credit(&failure.case, started.elapsed(), bucket.is_new_cause);
+        self.credit(&failure.case, started.elapsed(), &bucket);
         let settled = campaign.backlog.lock().settle(failure, bucket.id.as_deref(), bucket.is_new_cause);
         let mut ledger = campaign.ledger.lock();
         for (failure, id) in settled {
@@ -44,14 +45,15 @@ impl Worker<'_> {
     }
 
     /// The cost and the gain of a triage go to the stream that drew the case.
-    fn credit(&self, failing: &Failing, time: Duration, is_new_cause: bool) {
-        let campaign = self.campaign;
+    fn credit(&self, failing: &Failing, time: Duration, bucket: &Bucket) {
+        let (campaign, is_new_cause) = (self.campaign, bucket.is_new_cause);
         if is_new_cause {
             let at = campaign.before.seconds + campaign.started.elapsed().as_secs_f64();
             campaign.stats.lock().causes_found_at.push(at as u64);
         }
         if let Some(stream) = failing.stream {
-            let gain = if is_new_cause && campaign.options.guided { gain_of(&failing.defect) } else { 0.0 };
+            let is_rewarded = bucket.is_new_finding && campaign.options.guided;
+            let gain = if is_rewarded { gain_of(&failing.defect, is_new_cause) } else { 0.0 };
             campaign.scheduler.lock().record(stream, time.as_secs_f64(), gain);
             self.count_work(&campaign.source.streams()[stream], 0, time, is_new_cause.into());
         }
@@ -60,7 +62,7 @@ impl Worker<'_> {
     /// Stores the finding first, if it is new.
     fn bucket_of(&self, failure: &Failure<Failing>) -> Result<Bucket> {
         let (campaign, Failing { subject, defect, .. }) = (self.campaign, &failure.case);
-        let (triager, mut is_new_cause) = (&campaign.sides[failure.side].triager, false);
+        let (triager, mut bucket) = (&campaign.sides[failure.side].triager, Bucket::default());
         let is_stored = |id: &str| campaign.findings.resolve(id).is_some();
         let (id, trigger) = match triager.triage(subject, defect, &Request::default(), &is_stored)? {
             (Triaged::NotShown, _) => return Ok(Bucket::default()),
@@ -72,7 +74,8 @@ impl Worker<'_> {
             (Triaged::New(mut record), detail) => {
                 record.finding.ignores_preconditions = failure.crashes_only;
                 let found = (record.finding.id.clone(), record.finding.trigger.clone());
-                is_new_cause = campaign.findings.add(triager, *record, detail)?;
+                bucket.is_new_finding = true;
+                bucket.is_new_cause = campaign.findings.add(triager, *record, detail)?;
                 found
             }
         };
@@ -85,6 +88,6 @@ impl Worker<'_> {
             pipeline.passes.iter().find(|pass| is_hidden && triager.oracle.compiler.is_pipeline(pass));
         let pass = named.map_or(&stored.pass, |pass| &pass.name);
         campaign.backlog.lock().learn(failure.side, &stored.id, pass, &defect.key(), trigger.as_ref());
-        Ok(Bucket { id: Some(stored.id), is_new_cause })
+        Ok(Bucket { id: Some(stored.id), ..bucket })
     }
 }
