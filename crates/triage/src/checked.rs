@@ -12,6 +12,7 @@ use heir_fuzz_oracle::{Assessment, Effort, Fidelity, Request, Subject};
 const BUILD_TIME_FACTOR: u32 = 3;
 
 /// A case that shows a defect, with the cheapest request under which it does.
+#[derive(Clone)]
 pub(crate) struct Shown {
     pub subject: Subject,
     pub defect: Defect,
@@ -24,7 +25,7 @@ pub(crate) struct Bucket {
     pub pass: String,
     pub trigger: Option<Trigger>,
     /// The case as small as it gets; `None` if the bucket is known, and could be told without that.
-    pub reduced: Option<Subject>,
+    pub reduced: Option<Shown>,
 }
 
 impl Triager {
@@ -60,19 +61,25 @@ impl Triager {
         reducer.reduce_assessed(&shown.subject, &shown.request, &keeps)
     }
 
-    /// The same defect of the same pass in straight-line code, if the region that it lies in can be reduced away.
-    pub(crate) fn outside_region(&self, shown: &Shown, bucket: &Bucket) -> Result<Option<Shown>, Error> {
-        let (Some(small), Some(plain)) = (&bucket.reduced, shown.defect.key_outside_region()) else {
-            return Ok(None);
+    /// The reduced case with its defect, if the same pass is still at fault. That defect may be the same one in
+    /// straight-line code, where the region that it lay in could be reduced away.
+    fn reduce_in_pass(&self, shown: &Shown, pass: &str) -> Result<Option<Shown>, Error> {
+        let Shown { subject, defect, request } = shown;
+        let in_pass = |subject: Subject, defect: &Defect| {
+            let is_same = self.pass_at_fault(&subject, defect, request)? == pass;
+            Ok(is_same.then(|| Shown { subject, defect: defect.clone(), request: request.clone() }))
         };
-        let (key, request) = (shown.defect.key(), shown.request.clone());
-        let keeps = |found: &Assessment| found.showing(&plain).or(found.showing(&key)).is_some();
-        let subject = self.reducer(small, &|_| ()).reduce_assessed(small, &request, &keeps)?;
-        let Some(defect) = self.oracle.assess(&subject, &request)?.showing(&plain).cloned() else {
-            return Ok(None);
-        };
-        let is_same_pass = self.pass_at_fault(&subject, &defect, &request)? == bucket.pass;
-        Ok(is_same_pass.then_some(Shown { subject, defect, request }))
+        if let Some(plain) = defect.key_outside_region() {
+            let either = |found: &Assessment| found.showing(&plain).or(found.showing(&defect.key())).cloned();
+            let keeps = |found: &Assessment| either(found).is_some();
+            let small = self.reducer(subject, &|_| ()).reduce_assessed(subject, request, &keeps)?;
+            if let Some(shown) = either(&self.oracle.assess(&small, request)?)
+                && let Some(small) = in_pass(small, &shown)?
+            {
+                return Ok(Some(small));
+            }
+        }
+        in_pass(self.reduce_shown(shown, &|_| ())?, defect)
     }
 
     pub(crate) fn bucket(&self, shown: &Shown, is_known: &dyn Fn(&str) -> bool) -> Result<Bucket, Error> {
@@ -80,12 +87,11 @@ impl Triager {
         let id = |pass: &str, identity: &str| id_v1(defect.verdict(), pass, identity);
         if !matches!(defect.symptom, Symptom::Wrong(_)) {
             let pass = self.pass_at_fault(subject, defect, request)?;
-            let id = id(&pass, &defect.portable_key());
-            let small = (!is_known(&id)).then(|| self.reduce_shown(shown, &|_| ())).transpose()?;
-            let reduced = match small {
-                Some(small) if self.pass_at_fault(&small, defect, request)? != pass => Some(subject.clone()),
-                other => other,
+            let reduced = match is_known(&id(&pass, &defect.portable_key())) {
+                true => None,
+                false => self.reduce_in_pass(shown, &pass)?.or_else(|| Some(shown.clone())),
             };
+            let id = id(&pass, &reduced.as_ref().unwrap_or(shown).defect.portable_key());
             return Ok(Bucket { id, pass, trigger: None, reduced });
         }
         // All wrong values look alike, so what the reduced program is made of tells them apart.
@@ -98,7 +104,7 @@ impl Triager {
             .map(|module| Trigger::needed_by(&defect.key(), &small.case.pipeline, module));
         let parts = trigger.as_ref().map(|trigger| Vec::from_iter(trigger.parts.iter().cloned()).join(", "));
         let id = id(&pass, &format!("{}: {}", defect.portable_key(), parts.unwrap_or_default()));
-        Ok(Bucket { id, pass, trigger, reduced: Some(small) })
+        Ok(Bucket { id, pass, trigger, reduced: Some(Shown { subject: small, ..shown.clone() }) })
     }
 
     /// The reproducer in its most readable form, and the defect as it shows there with no shortcut taken.

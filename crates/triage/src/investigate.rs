@@ -1,6 +1,7 @@
 //! The way from a failing case to its finding: confirm, blame, reduce, describe.
 
 use crate::annotations::code_of;
+use crate::checked::Bucket;
 use crate::describe::Reproducer;
 use crate::patience::{is_out_of_time, is_small, patient};
 use crate::replay::Rigor;
@@ -121,20 +122,16 @@ impl Triager {
         request: &Request,
         is_known: &dyn Fn(&str) -> bool,
     ) -> Result<Result<Reproducer, Triaged>, Error> {
-        let Some(mut shown) = self.shown(subject, defect, request)? else {
+        let Some(shown) = self.shown(subject, defect, request)? else {
             return Ok(Err(Triaged::NotShown));
         };
-        let mut bucket = self.bucket(&shown, is_known)?;
-        if let Some(plain) = self.outside_region(&shown, &bucket)? {
-            (bucket, shown) = (self.bucket(&plain, is_known)?, plain);
-        }
-        let (id, pass, trigger) = (bucket.id, bucket.pass, bucket.trigger);
-        let Some(small) = bucket.reduced.filter(|_| !is_known(&id)) else {
+        let Bucket { id, pass, trigger, reduced } = self.bucket(&shown, is_known)?;
+        let Some(small) = reduced.filter(|_| !is_known(&id)) else {
             return Ok(Err(Triaged::Repeat { id, trigger }));
         };
-        Ok(match self.confirmed(&small, &shown)? {
+        Ok(match self.confirmed(&small.subject, &small)? {
             Some((case, defect)) => {
-                Ok(Reproducer { id, pass, subject: small, case, defect, trigger, source: None })
+                Ok(Reproducer { id, pass, subject: small.subject, case, defect, trigger, source: None })
             }
             None => Err(Triaged::NotShown),
         })
