@@ -84,7 +84,7 @@ impl Scheduler {
         self.tasks[task].0.is_ready = is_ready;
     }
 
-    /// A rate counts the turn to come, so a costly task waits until its share has paid for one. `None` if no task is
+    /// A rate counts half the turn to come, so a costly task waits until its share has paid that much. `None` if no task is
     /// ready.
     pub fn next_turn(&mut self) -> Option<Turn> {
         let credit = self.sum(|_, account| account.recent_gain()).max(LEAST_CREDIT);
@@ -92,7 +92,7 @@ impl Scheduler {
         let rate = |index: &usize| {
             let (task, account) = &self.tasks[*index];
             (account.recent_gain() + credit_a_share * task.share)
-                / (account.cost() + account.promised_seconds + self.plan(*index).1)
+                / (account.cost() + account.promised_seconds + self.plan(*index).1 / 2.0)
         };
         let reserved = self.sum(|task, account| if task.is_reserved { account.all_seconds() } else { 0.0 });
         let are_reserved_behind =
@@ -262,11 +262,11 @@ mod tests {
     }
 
     #[test]
-    fn a_costly_task_waits_until_its_share_has_paid_for_a_turn() {
+    fn a_costly_task_waits_until_its_share_has_paid_for_half_a_turn() {
         let mut all = tasks(&[1.0, 9.0]);
         all[0].case_seconds = 5.0;
         let mut scheduler = Scheduler::new(all, 0.0);
-        assert_near(simulate(&mut scheduler, 44.0, [5.0, 0.01], [0.0; 2]), [0.0, 1.0]);
+        assert_near(simulate(&mut scheduler, 22.0, [5.0, 0.01], [0.0; 2]), [0.0, 1.0]);
         assert!(simulate(&mut scheduler, 2.0, [5.0, 0.01], [0.0; 2])[0] > 0.5);
     }
 }
