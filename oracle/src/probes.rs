@@ -8,6 +8,15 @@ use heir_fuzz_compiler::{Error, Outcome, Stage};
 use heir_fuzz_ir::Module;
 use heir_fuzz_passes::Contract;
 
+/// The stages that changed the IR.
+pub(crate) fn snapshots_of(stages: &[Stage]) -> Vec<Snapshot> {
+    let snapshot = |stage: &Stage| {
+        let after = stage.after.as_ref().filter(|after| **after != stage.before)?;
+        Some(Snapshot::new(stage.pass.clone(), heir_fuzz_ir::parse(after).ok()?))
+    };
+    stages.iter().filter_map(snapshot).collect()
+}
+
 impl Oracle {
     /// `needs` has the probes for each compilation.
     pub(crate) fn gather(&self, all: &mut [&mut Compilation], needs: &[&[Probe]]) -> Result<(), Error> {
@@ -45,11 +54,7 @@ impl Oracle {
     }
 
     pub(crate) fn snapshots(&self, case: &Case) -> Result<Vec<Snapshot>, Error> {
-        let snapshot = |stage: Stage| {
-            let after = stage.after.filter(|after| *after != stage.before)?;
-            Some(Snapshot::new(stage.pass, heir_fuzz_ir::parse(&after).ok()?))
-        };
-        Ok(self.compiler.trace(case)?.stages.into_iter().filter_map(snapshot).collect())
+        Ok(snapshots_of(&self.compiler.trace(case)?.stages))
     }
 
     /// The program just after the pass that chooses the form of polynomial arguments and results. Lowered

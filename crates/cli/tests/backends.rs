@@ -108,6 +108,21 @@ fn a_right_program_is_ok_at_every_step_until_it_is_called_twice() {
 }
 
 #[test]
+#[ignore = "needs g++ and Go"]
+fn a_wrong_run_is_blamed_on_the_pass_that_broke_a_rule_or_chose_the_moduli() {
+    let desk = Desk::new();
+    for (case, pass) in [
+        ("openfhe-bfv-add-to-unrelinearized", "secret-insert-mgmt-bfv"),
+        ("lattigo-bfv-multiply-add-noise", "generate-param-bfv"),
+        ("lattigo-extui-keeps-sign", "emit-lattigo"),
+    ] {
+        desk.take(&format!("backends/bugs/{case}"), "case.mlir");
+        let row = desk.run("check --json case.mlir").exits(1).lines().remove(0);
+        assert_eq!([&row["step"], &row["pass"]], ["run", pass], "{case}");
+    }
+}
+
+#[test]
 #[ignore = "needs g++"]
 fn the_commands_of_a_report_show_the_bug_without_heir_fuzz() {
     let desk = Desk::new();

@@ -2,11 +2,12 @@
 
 use super::confirm::Attempt;
 use super::route::with_emitter;
-use super::stages::first_wrong_stage;
+use super::stages::{first_wrong_stage, rule_breaker};
 use super::trial::Trial;
 use super::undone::configuration;
 use crate::assess::Compilation;
 use crate::engines::Interpreter;
+use crate::probes::snapshots_of;
 use crate::{Oracle, Request, Subject};
 use heir_fuzz_backend::{Artifact, Engine, Fidelity, engine_for};
 use heir_fuzz_case::{Case, Pipeline};
@@ -79,6 +80,14 @@ impl Inquiry<'_> {
         if self.dies_saying(&CONTEXT_WORDS) {
             return Ok(context_pass);
         }
+        let rules =
+            if self.manages_itself() { &["dimension"][..] } else { &["dimension", "levels", "scale"] };
+        let evidence = self.oracle.evidence(one, self.request);
+        if let Some(pass) =
+            rule_breaker(&evidence, &snapshots_of(&stages), rules).filter(|_| self.defect.check != "reuse")
+        {
+            return Ok(Some(pass));
+        }
         let management = stages.iter().find(|stage| stage.pass.name.starts_with("secret-insert-mgmt"));
         if let Some(stage) = management.filter(|_| self.dies_saying(&MANAGEMENT_WORDS)) {
             return Ok(Some(stage.pass.name.clone()));
@@ -98,7 +107,20 @@ impl Inquiry<'_> {
                 return Ok(Some(stage.pass.name.clone()));
             }
         }
-        Ok(if self.is_noise(one.text)? { context_pass } else { None })
+        let moduli_pass = match self.manages_itself() {
+            true => context_pass,
+            false => stages
+                .iter()
+                .map(|stage| &stage.pass.name)
+                .find(|name| name.starts_with("generate-param"))
+                .cloned(),
+        };
+        Ok(if moduli_pass.is_some() && self.is_noise(one.text)? { moduli_pass } else { None })
+    }
+
+    /// OpenFHE picks its own moduli, and sets levels and scales right by itself.
+    fn manages_itself(&self) -> bool {
+        self.engine.name() == "openfhe"
     }
 
     fn dies_saying(&self, words: &[&str]) -> bool {
@@ -157,7 +179,7 @@ impl Inquiry<'_> {
 
     /// Whether an exact scheme decrypts to other wrong values under other keys.
     fn is_noise(&self, ir: &str) -> Result<bool, Error> {
-        let is_exact = self.engine.has_shortcuts() && !self.trials.iter().any(Trial::is_approximate);
+        let is_exact = !self.trials.iter().any(Trial::is_approximate);
         if !is_exact || self.defect.check != "values" {
             return Ok(false);
         }

@@ -2,9 +2,10 @@
 
 use crate::assess::Compilation;
 use crate::{Oracle, Request};
-use heir_fuzz_checks::{Answer, Evidence, Snapshot};
+use heir_fuzz_checks::{Answer, CHECKS, Evidence, Snapshot};
 use heir_fuzz_compiler::Error;
 use heir_fuzz_finding::{Defect, Judgement, StepName, Symptom};
+use heir_fuzz_ir::views::Ciphertext;
 
 fn judge(evidence: &Evidence, stage: &Snapshot) -> Judgement {
     evidence.value_oracle().judge_with(&stage.output, None, evidence.arguments)
@@ -21,6 +22,20 @@ pub(super) fn first_wrong_stage(evidence: &Evidence, stages: &[Snapshot]) -> Opt
     let wrong =
         judged(evidence, stages).take_while(|(_, judgement)| matches!(judgement, Judgement::Found(_)));
     wrong.last().map(|(pass, _)| pass.into())
+}
+
+/// The pass at fault, if the last stage in a scheme's own dialect breaks one of these rules. Below it, ciphertexts no
+/// longer declare their state.
+pub(super) fn rule_breaker(evidence: &Evidence, stages: &[Snapshot], rules: &[&str]) -> Option<String> {
+    let is_typed = |stage: &Snapshot| stage.output.used_types().iter().any(|ty| Ciphertext::is(ty.element()));
+    let stages = &stages[..=stages.iter().rposition(is_typed)?];
+    let evidence = evidence.at(&stages.last()?.output);
+    CHECKS.iter().filter(|check| rules.contains(&check.name())).find_map(|check| {
+        match check.judge(&evidence) {
+            Answer::Fail(defects) => check.blame(defects.first()?, &evidence, stages),
+            _ => None,
+        }
+    })
 }
 
 fn at_stage(pass: &str, symptom: Symptom) -> Defect {

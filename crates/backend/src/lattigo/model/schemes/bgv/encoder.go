@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/tuneinsight/lattigo/v6/core/rlwe"
@@ -85,7 +86,8 @@ func (ecd Encoder) Encode(values any, pt *rlwe.Plaintext) error {
 	return nil
 }
 
-// Decode gives residues around zero, or random ones if the noise has outgrown the modulus.
+// Decode gives residues around zero, or random ones if the noise has outgrown the modulus. As under fresh keys,
+// those differ from run to run.
 func (ecd Encoder) Decode(pt *rlwe.Plaintext, values any) error {
 	integers, err := signedIntegers(values)
 	if err != nil {
@@ -100,7 +102,7 @@ func (ecd Encoder) Decode(pt *rlwe.Plaintext, values any) error {
 	for i := range integers {
 		integers[i] = int64(message.At(i))
 		if isLost {
-			integers[i] = sim.Random.Int64N(t)
+			integers[i] = rand.Int64N(t)
 		}
 		if integers[i] >= t/2 {
 			integers[i] -= t
