@@ -2,8 +2,8 @@
 
 use crate::Trigger;
 use heir_fuzz_case::Pipeline;
-use heir_fuzz_ir::{Module, Op, Type};
-use std::collections::BTreeSet;
+use heir_fuzz_ir::{Module, Op, Type, Value};
+use std::collections::{BTreeSet, HashSet};
 
 /// Faults of noise and of counts need some length.
 const MANY_OPS: usize = 6;
@@ -29,6 +29,21 @@ fn on_special_types(module: &Module, op: &Op) -> impl Iterator<Item = String> {
     kinds.into_iter().filter(|kind| kind.1).map(|kind| format!("{} on {}", op.name, kind.0))
 }
 
+/// The values that a secret argument may go into.
+fn secrets(module: &Module) -> HashSet<Value> {
+    let mut secrets = HashSet::new();
+    for op in module.ops() {
+        let ports = op.blocks().flat_map(|block| &block.args);
+        if op.is_function() {
+            let is_marked = |index: &usize| op.port_attr("arg_attrs", *index, "secret.secret").is_some();
+            secrets.extend(ports.enumerate().filter(|port| is_marked(&port.0)).map(|port| *port.1));
+        } else if op.any(&|inner| inner.operands.iter().any(|value| secrets.contains(value))) {
+            secrets.extend(op.results.iter().chain(ports));
+        }
+    }
+    secrets
+}
+
 fn parts(module: &Module) -> BTreeSet<String> {
     let counts =
         |op: &&Op| !op.is_terminator() && !op.is_function() && !op.is_constant() && op.dialect() != "builtin";
@@ -50,8 +65,13 @@ fn parts(module: &Module) -> BTreeSet<String> {
         ("many ops", ops.len() > MANY_OPS),
     ];
     let features = features.into_iter().filter(|feature| feature.1).map(|feature| feature.0);
-    let names = ops.iter().map(|op| op.name.as_str()).chain(features).map(String::from);
-    names.chain(ops.iter().flat_map(|op| on_special_types(module, op))).collect()
+    // On secrets an op becomes calls of a library, and shares no code with the same op in the clear.
+    let secrets = secrets(module);
+    let names = |op: &&Op| match op.results.iter().any(|value| secrets.contains(value)) {
+        true => vec![format!("{} on secrets", op.name)],
+        false => on_special_types(module, op).chain([op.name.to_string()]).collect(),
+    };
+    ops.iter().flat_map(names).chain(features.map(String::from)).collect()
 }
 
 impl Trigger {
@@ -137,5 +157,22 @@ mod tests {
         };
         assert!(explains("i16", "i1") && explains("i16", "tensor<2xi8>") && explains("i1", "tensor<2xi1>"));
         assert!(!explains("i1", "i16") && !explains("tensor<2xi8>", "i8") && !explains("tensor<2xi1>", "i1"));
+    }
+
+    #[test]
+    fn an_op_on_secrets_is_another_part_than_in_the_clear() {
+        let module = heir_fuzz_ir::parse(
+            r#""func.func"() <{sym_name = "f", function_type = (i8, i8) -> i8, arg_attrs = [{}, {secret.secret}]}> ({
+            ^bb0(%a: i8, %b: i8):
+              %0 = "arith.ori"(%a, %a) : (i8, i8) -> i8
+              %1 = "arith.muli"(%0, %b) : (i8, i8) -> i8
+              %2 = "arith.subi"(%1, %0) : (i8, i8) -> i8
+              "func.return"(%2) : (i8) -> ()
+            }) : () -> ()"#,
+        );
+        assert_eq!(
+            Vec::from_iter(parts(&module.unwrap())),
+            ["arith.muli on secrets", "arith.ori", "arith.subi on secrets"]
+        );
     }
 }
