@@ -132,6 +132,7 @@ fn the_commands_of_a_report_show_the_bug_without_heir_fuzz() {
     let (finding, detail) =
         (desk.json(&format!("{folder}/finding.json")), desk.json(&format!("{folder}/detail.json")));
     assert_eq!([&finding["pass"], &detail["step"]], ["emit-openfhe-pke", "run"]);
+    assert_eq!(finding["ops"], 1, "the secret that the wrong cleartext met is reduced away");
     for attachment in detail["attachments"].as_array().unwrap() {
         desk.write(
             &format!("{folder}/{}", attachment["name"].as_str().unwrap()),

@@ -1,7 +1,7 @@
 //! Triage of a defect that is no bare symptom: a broken rule, or a fault behind heir-opt.
 
 use crate::headers::asking_for;
-use crate::reduce::passes_on_baseline;
+use crate::reduce::{cleartext_part, passes_on_baseline};
 use crate::triager::Triager;
 use heir_fuzz_case::Case;
 use heir_fuzz_compiler::Error;
@@ -43,13 +43,20 @@ impl Triager {
             request.effort,
         ));
         for (fidelity, effort) in attempts {
-            let request = request.clone().fidelity(fidelity).effort(effort);
-            if let Some(defect) = self.oracle.assess(subject, &request)?.showing(&key).cloned() {
-                let is_own = passes_on_baseline(self.baseline(), subject, &request)?;
-                return Ok(is_own.then(|| Shown { subject: subject.clone(), defect, request }));
+            let shown = self.shown_under(subject, &key, request.clone().fidelity(fidelity).effort(effort))?;
+            if shown.is_some() {
+                return Ok(shown);
             }
         }
         Ok(None)
+    }
+
+    fn shown_under(&self, subject: &Subject, key: &str, request: Request) -> Result<Option<Shown>, Error> {
+        let Some(defect) = self.oracle.assess(subject, &request)?.showing(key).cloned() else {
+            return Ok(None);
+        };
+        let is_own = passes_on_baseline(self.baseline(), subject, &request)?;
+        Ok(is_own.then(|| Shown { subject: subject.clone(), defect, request }))
     }
 
     pub(crate) fn reduce_shown(&self, shown: &Shown, on_progress: &dyn Fn(&Case)) -> Result<Subject, Error> {
@@ -82,6 +89,22 @@ impl Triager {
         in_pass(self.reduce_shown(shown, &|_| ())?, defect)
     }
 
+    /// The cleartext part of the case under the emitter alone, if that has the defect too. Each step of its reduction
+    /// costs a fraction, and what it needs is the same for all schemes.
+    fn in_the_clear(&self, Shown { subject, defect, request }: &Shown) -> Result<Option<Shown>, Error> {
+        let mut pipeline = subject.case.pipeline.clone();
+        pipeline.passes.retain(|pass| pass.is_emitter() || pass.name == "annotate-module");
+        let module = subject
+            .module
+            .as_ref()
+            .ok()
+            .filter(|_| defect.step == StepName::Run && pipeline.emitter().is_some());
+        match module.and_then(cleartext_part) {
+            Some(part) => self.shown_under(&Subject::new(part, pipeline), &defect.key(), request.clone()),
+            None => Ok(None),
+        }
+    }
+
     pub(crate) fn bucket(&self, shown: &Shown, is_known: &dyn Fn(&str) -> bool) -> Result<Bucket, Error> {
         let Shown { subject, defect, request } = shown;
         let id = |pass: &str, identity: &str| id_v1(defect.verdict(), pass, identity);
@@ -95,8 +118,9 @@ impl Triager {
             return Ok(Bucket { id, pass, trigger: None, reduced });
         }
         // All wrong values look alike, so what the reduced program is made of tells them apart.
-        let small = self.reduce_shown(shown, &|_| ())?;
-        let pass = self.pass_at_fault(&small, defect, request)?;
+        let shown = self.in_the_clear(shown)?.unwrap_or_else(|| shown.clone());
+        let small = self.reduce_shown(&shown, &|_| ())?;
+        let pass = self.pass_at_fault(&small, defect, &shown.request)?;
         let trigger = small
             .module
             .as_ref()
@@ -104,7 +128,7 @@ impl Triager {
             .map(|module| Trigger::needed_by(&defect.key(), &small.case.pipeline, module));
         let parts = trigger.as_ref().map(|trigger| Vec::from_iter(trigger.parts.iter().cloned()).join(", "));
         let id = id(&pass, &format!("{}: {}", defect.portable_key(), parts.unwrap_or_default()));
-        Ok(Bucket { id, pass, trigger, reduced: Some(Shown { subject: small, ..shown.clone() }) })
+        Ok(Bucket { id, pass, trigger, reduced: Some(Shown { subject: small, ..shown }) })
     }
 
     /// The reproducer in its most readable form, and the defect as it shows there with no shortcut taken.

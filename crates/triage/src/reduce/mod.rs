@@ -2,6 +2,7 @@
 
 mod assessed;
 mod cause;
+mod cleartext;
 mod edit;
 mod goal;
 mod literals;
@@ -13,6 +14,7 @@ mod structure;
 mod types;
 mod variant;
 
+pub(crate) use cleartext::cleartext_part;
 pub(crate) use goal::passes_on_baseline;
 pub(crate) use ports::keeping_result;
 pub use reducer::Reducer;

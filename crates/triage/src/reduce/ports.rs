@@ -3,7 +3,7 @@
 use super::edit::{edited, with_op};
 use heir_fuzz_ir::{Attr, Attrs, Module, Op, Type, Value};
 
-const MARK: &str = "secret.secret";
+pub(super) const MARK: &str = "secret.secret";
 
 fn calls(op: &Op, name: Option<&str>) -> bool {
     op.name == "func.call" && op.attr("callee").and_then(Attr::as_str) == name
