@@ -266,6 +266,17 @@ fn a_kept_finding_is_a_corpus_file() {
 }
 
 #[test]
+fn recall_counts_another_face_of_a_cause_apart() {
+    let desk = Desk::new();
+    desk.take("found/crash-canonicalize-2152b466", "a.mlir");
+    desk.take("found/crash-canonicalize-495a1b8e", "b.mlir");
+    desk.run("triage a.mlir --out out").exits(0);
+    let said = desk.run("recall out b.mlir").exits(0).stdout;
+    assert!(said.contains("but crash-canonicalize-2152b466 has its cause"), "{said}");
+    assert!(said.contains("1 of those that were missed") && said.contains("0 of the 1 bugs"), "{said}");
+}
+
+#[test]
 fn a_crash_whose_stack_differs_in_batches_still_reduces() {
     let desk = Desk::new();
     desk.take("bugs/to-tensor-block-argument", "crash.mlir");
