@@ -1,8 +1,8 @@
 //! Tells repeats from failures that may be new, without running anything, and keeps the latter for triage.
 
 use crate::failure::{COMMON_PASS, Failure};
-use heir_fuzz_finding::{Trigger, pass_family};
-use rustc_hash::FxHashMap;
+use heir_fuzz_finding::{Trigger, Verdict, pass_family};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
 const MAX_WAITING: usize = 400;
@@ -38,6 +38,8 @@ pub struct Backlog<Case> {
     unexplained: Vec<Failure<Case>>,
     /// Repeats by all signs, of which a few are triaged anyway, lest a common bug hide a rare one.
     samples: Vec<Failure<Case>>,
+    /// The parts that samples of wrong results had, each with the finding that the sample seemed to repeat.
+    sampled_parts: FxHashSet<(String, String)>,
     in_hand: Vec<InHand>,
     /// For each kind, the triages since the last that led to a new finding.
     fruitless: FxHashMap<u64, usize>,
@@ -47,8 +49,9 @@ pub struct Backlog<Case> {
 
 impl<Case> Default for Backlog<Case> {
     fn default() -> Self {
-        let (seen, triggers, unexplained, samples, in_hand, fruitless, tally) = Default::default();
-        Self { seen, triggers, unexplained, samples, in_hand, fruitless, tally }
+        let (seen, triggers, unexplained, samples, sampled_parts, in_hand, fruitless, tally) =
+            Default::default();
+        Self { seen, triggers, unexplained, samples, sampled_parts, in_hand, fruitless, tally }
     }
 }
 
@@ -75,11 +78,15 @@ fn enqueue<Case>(waiting: &mut Vec<Failure<Case>>, mut failure: Failure<Case>) -
 }
 
 impl<Case> Backlog<Case> {
-    fn explanation(&self, failure: &Failure<Case>) -> Option<&String> {
+    fn explaining(&self, failure: &Failure<Case>) -> Option<&(usize, Trigger, String)> {
         let explains = |(side, trigger, _): &&(usize, Trigger, String)| {
             *side == failure.side && trigger.explains(&failure.contents)
         };
-        self.triggers.iter().filter(explains).max_by_key(|entry| entry.1.parts.len()).map(|entry| &entry.2)
+        self.triggers.iter().filter(explains).max_by_key(|entry| entry.1.parts.len())
+    }
+
+    fn explanation(&self, failure: &Failure<Case>) -> Option<&String> {
+        self.explaining(failure).map(|entry| &entry.2)
     }
 
     /// `Ok` if the failure needs no triage, with the finding that it repeats, if any. `Err` if it now waits.
@@ -133,6 +140,16 @@ impl<Case> Backlog<Case> {
         )
     }
 
+    /// What a wrong result has beyond the finding that explains it, and no sample had. Another bug may lie there.
+    fn untried_parts(&self, failure: &Failure<Case>) -> Vec<(String, String)> {
+        let is_wrong = failure.contents.symptom.starts_with(Verdict::WrongResult.name());
+        let Some((_, trigger, id)) = is_wrong.then(|| self.explaining(failure)).flatten() else {
+            return Vec::new();
+        };
+        let beyond = failure.contents.parts.difference(&trigger.parts).map(|part| (id.clone(), part.clone()));
+        beyond.filter(|pair| !self.sampled_parts.contains(pair)).collect()
+    }
+
     /// The failure to triage next. It must be settled or given back.
     pub fn take(&mut self, from_samples: bool) -> Option<Failure<Case>> {
         let waiting = if from_samples { &self.samples } else { &self.unexplained };
@@ -143,9 +160,12 @@ impl<Case> Backlog<Case> {
             self.in_hand.iter().any(|held| held.symptom == failure.contents.symptom)
         };
         let free = waiting.iter().enumerate().filter(|(_, failure)| is_free(failure));
-        let (best, _) = free.min_by_key(|(_, failure)| (is_like_held(failure), self.rank(failure)))?;
+        let is_stale = |failure| from_samples && self.untried_parts(failure).is_empty();
+        let (best, _) =
+            free.min_by_key(|(_, failure)| (is_like_held(failure), is_stale(*failure), self.rank(failure)))?;
         let failure =
             if from_samples { self.samples.swap_remove(best) } else { self.unexplained.swap_remove(best) };
+        self.sampled_parts.extend(self.untried_parts(&failure));
         self.in_hand.push(InHand {
             signature: failure.signature,
             symptom: failure.contents.symptom.clone(),

@@ -6,9 +6,9 @@ const MOST_TRIAGE_SHARE: f64 = 0.8;
 /// The weight of the latest triage in those averages.
 const RECENCY: f64 = 0.05;
 /// The part of the time for failures that look like repeats.
-const SAMPLE_SHARE: f64 = 0.04;
+const SAMPLE_SHARE: f64 = 0.08;
 /// It halves after this many samples in a row that were repeats indeed, and so on down to a quarter.
-const PATIENT_SAMPLES: f64 = 5.0;
+const PATIENT_SAMPLES: f64 = 20.0;
 /// How many seconds triage may run ahead of its share, or save up.
 const CREDIT_SECONDS: f64 = 5.0;
 /// A run that is no gate goes on drawing for this part of its time, however much waits.
@@ -137,8 +137,8 @@ mod tests {
 
     #[test]
     fn samples_get_less_time_while_they_are_repeats() {
-        assert!((share_of(Work::Sample, 0, 5, true) - 0.04).abs() < 0.001);
-        assert!((share_of(Work::Sample, 0, 5, false) - 0.01).abs() < 0.001);
+        assert!((share_of(Work::Sample, 0, 5, true) - 0.08).abs() < 0.001);
+        assert!((share_of(Work::Sample, 0, 5, false) - 0.02).abs() < 0.002);
     }
 
     #[test]

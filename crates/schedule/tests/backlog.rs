@@ -166,6 +166,23 @@ fn a_bug_of_the_canonicalizer_explains_its_symptom_under_any_pass_but_not_a_wron
 }
 
 #[test]
+fn a_wrong_result_with_a_part_that_no_sample_had_is_sampled_first() {
+    let mut backlog = Backlog::default();
+    let needed = Trigger::of(&wrong().key(), &Pipeline::parse("--cse").unwrap(), &program(&["a.b"]));
+    backlog.learn(0, "bug", "cse", &wrong().key(), Some(&needed));
+    for like in [
+        failure("bare", wrong(), "--cse", &["a.b"]),
+        failure("with c", wrong(), "--cse", &["a.b", "a.b", "a.b", "a.c"]),
+        failure("c again", wrong(), "--cse --inline", &["a.b", "a.b", "a.b", "a.c"]),
+        failure("with d", wrong(), "--cse --inline --sccp", &["a.b", "a.b", "a.b", "a.d"]),
+    ] {
+        assert_eq!(backlog.offer(like), Ok(Some("bug".into())));
+    }
+    let order = Vec::from_iter(std::iter::from_fn(|| backlog.take(true)).map(|sample| sample.case));
+    assert_eq!(order, ["with c", "with d", "bare", "c again"]);
+}
+
+#[test]
 fn repeats_are_sampled_ever_more_rarely() {
     let again = || failure("", broken("x"), "--cse", &[]);
     let mut backlog = backlog([again()]);
