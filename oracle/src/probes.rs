@@ -9,12 +9,12 @@ use heir_fuzz_ir::Module;
 use heir_fuzz_passes::Contract;
 
 /// The stages that changed the IR.
-pub(crate) fn snapshots_of(stages: &[Stage]) -> Vec<Snapshot> {
-    let snapshot = |stage: &Stage| {
-        let after = stage.after.as_ref().filter(|after| **after != stage.before)?;
-        Some(Snapshot::new(stage.pass.clone(), heir_fuzz_ir::parse(after).ok()?))
+pub(crate) fn snapshots_of(stages: impl IntoIterator<Item = Stage>) -> Vec<Snapshot> {
+    let snapshot = |stage: Stage| {
+        let after = stage.after.filter(|after| *after != stage.before)?;
+        Some(Snapshot::new(stage.pass, heir_fuzz_ir::parse(&after).ok()?))
     };
-    stages.iter().filter_map(snapshot).collect()
+    stages.into_iter().filter_map(snapshot).collect()
 }
 
 impl Oracle {
@@ -54,7 +54,7 @@ impl Oracle {
     }
 
     pub(crate) fn snapshots(&self, case: &Case) -> Result<Vec<Snapshot>, Error> {
-        Ok(snapshots_of(&self.compiler.trace(case)?.stages))
+        Ok(snapshots_of(self.compiler.trace(case)?.stages))
     }
 
     /// The program just after the pass that chooses the form of polynomial arguments and results. Lowered

@@ -7,8 +7,8 @@ use std::io;
 use std::path::Path;
 use walkdir::WalkDir;
 
-/// All dumps in the order of their writing, as they would stand on standard error.
-pub(crate) fn dumps_under(folder: &Path) -> io::Result<String> {
+/// All dumps in the order of their writing, each with its banner.
+pub(crate) fn dumps_under(folder: &Path) -> io::Result<Vec<String>> {
     let mut dumps = Vec::new();
     for entry in WalkDir::new(folder) {
         let entry = entry?;
@@ -58,7 +58,7 @@ mod tests {
                 format!("{file} ('func.func' operation: @{op}) //\n sym_name = \"z\" sym_name = \"a\"\n");
             std::fs::write(path, text).unwrap();
         }
-        let dumps = dumps_under(folder.path()).unwrap();
+        let dumps = dumps_under(folder.path()).unwrap().concat();
         let files = dumps.split_whitespace().filter(|word| word.ends_with(".mlir"));
         assert_eq!(Vec::from_iter(files), in_order.map(|entry| entry.0));
     }

@@ -39,7 +39,7 @@ impl Compiler {
             return Ok(trace);
         }
         let finished = self.run_with_dumps(case, None)?;
-        let stages = stages_in(before_report(&finished.stderr), &case.program);
+        let stages = stages_in(before_report(&finished.stderr).split(BANNER).skip(1), &case.program);
         Ok(Trace { stages, outcome: outcome_of_opt(finished) })
     }
 
@@ -52,7 +52,7 @@ impl Compiler {
         }
         let Ok(folder) = Scratch::new() else { return Ok(None) };
         let outcome = outcome_of_opt(self.run_with_dumps(case, Some(folder.path()))?);
-        let stages = stages_in(&dumps_under(folder.path()).unwrap_or_default(), &case.program);
+        let stages = stages_in(dumps_under(folder.path()).unwrap_or_default(), &case.program);
         // A crash while a dump is written takes its file along, and so looks like one of the pass.
         let is_whole = match &outcome {
             Outcome::Crashed(crash) => {
@@ -78,9 +78,10 @@ impl Compiler {
     }
 }
 
-fn stages_in(dumps: &str, source: &str) -> Vec<Stage> {
+fn stages_in(dumps: impl IntoIterator<Item: AsRef<str>>, source: &str) -> Vec<Stage> {
     let (mut stages, mut depth) = (Vec::<Stage>::new(), 0usize);
-    for dump in dumps.split(BANNER).skip(1) {
+    for dump in dumps {
+        let dump = dump.as_ref().trim_start_matches(BANNER);
         let (banner, rest) = dump.split_once('\n').unwrap_or((dump, ""));
         let module = || with_resources(rest.split_once("\n\n").map_or(rest, |parts| parts.0), source);
         if let Some(title) = banner.strip_prefix("Before ") {
@@ -146,7 +147,7 @@ mod tests {
     fn stages(dumps: &[(&str, &str)]) -> Vec<Stage> {
         let dump =
             |(when, ir): &(&str, &str)| format!("{BANNER}{when} ('builtin.module' operation)\n{ir}\n\n");
-        stages_in(&String::from_iter(dumps.iter().map(dump)), "")
+        stages_in(dumps.iter().map(dump), "")
     }
 
     #[test]

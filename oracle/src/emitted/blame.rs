@@ -83,8 +83,8 @@ impl Inquiry<'_> {
         let rules =
             if self.manages_itself() { &["dimension"][..] } else { &["dimension", "levels", "scale"] };
         let evidence = self.oracle.evidence(one, self.request);
-        if let Some(pass) =
-            rule_breaker(&evidence, &snapshots_of(&stages), rules).filter(|_| self.defect.check != "reuse")
+        if let Some(pass) = rule_breaker(&evidence, &snapshots_of(stages.iter().cloned()), rules)
+            .filter(|_| self.defect.check != "reuse")
         {
             return Ok(Some(pass));
         }
