@@ -108,6 +108,16 @@ fn a_right_program_is_ok_at_every_step_until_it_is_called_twice() {
 }
 
 #[test]
+#[ignore = "needs g++"]
+fn a_plaintext_below_the_range_of_ckks_is_no_finding() {
+    let sum = SUM.replace("%b: i16 {secret.secret}", "%b: i16").replace("i16", "f32").replace("addi", "addf");
+    let desk = desk_with(&format!("{} %s", TO_OPENFHE.replace("bgv", "ckks")), &sum);
+    let row = desk.run("check --json --args '[0.5, 1e-30]' case.mlir").exits(0).lines().remove(0);
+    assert_eq!(row["verdict"], "unchecked");
+    assert!(row["detail"].as_str().unwrap().contains("too near zero"), "{row}");
+}
+
+#[test]
 #[ignore = "needs g++ and Go"]
 fn a_wrong_run_is_blamed_on_the_pass_that_broke_a_rule_or_chose_the_moduli() {
     let desk = Desk::new();

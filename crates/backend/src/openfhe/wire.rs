@@ -17,6 +17,9 @@ static WHAT: LazyLock<Regex> =
 static HEADER_FOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(what\(\): +)/[^:\n]*/").expect("a valid pattern"));
 
+/// OpenFHE says this of a CKKS plaintext that is not zero, but rounds to it. That is the doing of the arguments.
+const BELOW_RANGE: &str = "Scaling factor too small";
+
 pub(super) fn input(calls: &[Values]) -> String {
     let word = |scalar: &Datum| match scalar {
         Datum::Float(value) => format!("{value:e}"),
@@ -65,6 +68,9 @@ pub(super) fn calls(finished: &Finished, entry: &Entry) -> Vec<Call> {
     calls.extend(match finished.signal() {
         _ if finished.exceeded.is_some() => Some(Call::Exhausted(Crash::read(&finished.ending(), log))),
         _ if log.contains("std::bad_alloc") => Some(Call::Exhausted(Crash::read("the memory limit", log))),
+        Some(_) if log.contains(BELOW_RANGE) => {
+            Some(Call::Skipped("a plaintext is too near zero for OpenFHE to encode".into()))
+        }
         Some(_) => Some(Call::Died(death(&finished.ending(), log))),
         None if finished.succeeded() => None,
         // Emitted code never calls `exit`, so this is the loader or the driver.
