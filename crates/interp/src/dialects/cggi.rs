@@ -9,12 +9,12 @@ use heir_fuzz_ring::bits;
 
 pub(super) fn rule(name: &str) -> Option<Rule> {
     Some(Rule::Element(match name {
-        "and" => |_, s, x| binary(s, x, |a, b| a & b),
-        "or" => |_, s, x| binary(s, x, |a, b| a | b),
-        "xor" => |_, s, x| binary(s, x, |a, b| a ^ b),
-        "nand" => |_, s, x| binary(s, x, |a, b| (a & b & Int::ONE) ^ Int::ONE),
-        "nor" => |_, s, x| binary(s, x, |a, b| ((a | b) & Int::ONE) ^ Int::ONE),
-        "xnor" => |_, s, x| binary(s, x, |a, b| ((a ^ b) & Int::ONE) ^ Int::ONE),
+        "and" => |_, s, x| result(s, gate(x, |a, b| a & b)?),
+        "or" => |_, s, x| result(s, gate(x, |a, b| a | b)?),
+        "xor" => |_, s, x| result(s, gate(x, |a, b| a ^ b)?),
+        "nand" => |_, s, x| result(s, !gate(x, |a, b| a & b)? & Int::ONE),
+        "nor" => |_, s, x| result(s, !gate(x, |a, b| a | b)? & Int::ONE),
+        "xnor" => |_, s, x| result(s, !gate(x, |a, b| a ^ b)? & Int::ONE),
         "not" | "inv" => |_, s, x| result(s, (at(x, 0)?.int()? & Int::ONE) ^ Int::ONE),
         "add" => |_, s, x| binary(s, x, |a, b| a + b),
         "sub" => |_, s, x| binary(s, x, |a, b| a - b),
@@ -75,6 +75,15 @@ fn result(step: &Step, value: Int) -> Run<Datum> {
 fn binary(step: &Step, x: &[Datum], op: fn(&Int, &Int) -> Int) -> Run<Datum> {
     (x.len() == 2).then_some(()).required()?;
     result(step, op(x[0].int()?, x[1].int()?))
+}
+
+/// The gates of `comb` may have a single input, which they pass on.
+fn gate(x: &[Datum], op: fn(&Int, &Int) -> Int) -> Run<Int> {
+    match x {
+        [only] => only.int().cloned(),
+        [left, right] => Ok(op(left.int()?, right.int()?)),
+        _ => None.required(),
+    }
 }
 
 fn comparison(step: &Step, x: &[Datum], predicate: i64) -> Run<Datum> {
