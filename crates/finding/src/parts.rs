@@ -33,12 +33,10 @@ fn on_special_types(module: &Module, op: &Op) -> impl Iterator<Item = String> {
 fn secrets(module: &Module) -> HashSet<Value> {
     let mut secrets = HashSet::new();
     for op in module.ops() {
-        let ports = op.blocks().flat_map(|block| &block.args);
         if op.is_function() {
-            let is_marked = |index: &usize| op.port_attr("arg_attrs", *index, "secret.secret").is_some();
-            secrets.extend(ports.enumerate().filter(|port| is_marked(&port.0)).map(|port| *port.1));
+            secrets.extend(op.marked_arguments());
         } else if op.any(&|inner| inner.operands.iter().any(|value| secrets.contains(value))) {
-            secrets.extend(op.results.iter().chain(ports));
+            secrets.extend(op.results.iter().chain(op.blocks().flat_map(|block| &block.args)));
         }
     }
     secrets

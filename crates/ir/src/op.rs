@@ -156,6 +156,14 @@ impl Op {
     pub fn port_attr(&self, ports: &str, index: usize, name: &str) -> Option<&Attr> {
         self.attr(ports)?.as_array()?.get(index)?.as_dict()?.get(name)
     }
+
+    /// The arguments of a function that are marked as secret.
+    pub fn marked_arguments(&self) -> impl Iterator<Item = Value> {
+        let arguments = self.block(0).into_iter().flat_map(|body| body.args.iter().copied().enumerate());
+        arguments
+            .filter(|(index, _)| self.port_attr("arg_attrs", *index, "secret.secret").is_some())
+            .map(|(_, value)| value)
+    }
 }
 
 /// A `builtin.module` with the types of all its values.

@@ -1,7 +1,6 @@
 //! The part of a program that computes in the clear. An emitter takes it as it is, with no pipeline before.
 
 use super::edit::with_op;
-use super::ports::MARK;
 use super::structure::returning;
 use heir_fuzz_ir::{Module, Op};
 
@@ -10,8 +9,7 @@ pub(crate) fn cleartext_part(module: &Module) -> Option<Module> {
     let ops = module.ops();
     let [function] = module.functions()[..] else { return None };
     let (body, place) = (function.block(0)?, |op: &Op| ops.iter().position(|other| std::ptr::eq(*other, op)));
-    let is_secret = |index: &usize| function.port_attr("arg_attrs", *index, MARK).is_some();
-    let secrets = Vec::from_iter((0..body.args.len()).filter(is_secret).map(|index| body.args[index]));
+    let secrets = Vec::from_iter(function.marked_arguments());
     let ending_with = |op: &Op| {
         let mut part = returning(module, place(op)?, place(function)?)?;
         part.remove_dead_ops();

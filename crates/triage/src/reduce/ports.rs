@@ -3,7 +3,7 @@
 use super::edit::{edited, with_op};
 use heir_fuzz_ir::{Attr, Attrs, Module, Op, Type, Value};
 
-pub(super) const MARK: &str = "secret.secret";
+const MARK: &str = "secret.secret";
 
 fn calls(op: &Op, name: Option<&str>) -> bool {
     op.name == "func.call" && op.attr("callee").and_then(Attr::as_str) == name
@@ -14,8 +14,7 @@ pub(super) fn is_called(module: &Module, function: &Op) -> bool {
 }
 
 pub(super) fn is_marked(function: &Op) -> bool {
-    let count = function.block(0).map_or(0, |body| body.args.len());
-    (0..count).any(|index| function.port_attr("arg_attrs", index, MARK).is_some())
+    function.marked_arguments().next().is_some()
 }
 
 /// A new argument of a function that nothing calls. It can be secret only beside other marked ones.
