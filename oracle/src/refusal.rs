@@ -3,8 +3,8 @@
 use crate::emitted::stranded_placeholder;
 use crate::{Judgement, Oracle, Subject, Symptom, normalize};
 use heir_fuzz_checks::judge_leftover;
-use heir_fuzz_compiler::{BatchOptions, Error, Outcome, first_error, last_error};
-use std::time::{Duration, Instant};
+use heir_fuzz_compiler::{BatchOptions, Error, Outcome, first_error, last_error, patience_after};
+use std::time::Instant;
 
 /// Only MLIR's verifier says these, whoever runs it.
 const VERIFIER_PHRASES: [&str; 9] = [
@@ -20,7 +20,6 @@ const VERIFIER_PHRASES: [&str; 9] = [
 ];
 /// Only a conversion says this, when it gives up.
 const REFUSAL_PHRASE: &str = "failed to legalize operation";
-const LEAST_PATIENCE: Duration = Duration::from_millis(300);
 
 fn is_verifier_phrase(message: &str) -> bool {
     VERIFIER_PHRASES.iter().any(|phrase| message.contains(phrase))
@@ -114,7 +113,7 @@ impl Oracle {
             return Ok(false);
         }
         // A refusal comes as soon without the verifier, whereas later passes may never end on invalid IR.
-        let patience = LEAST_PATIENCE + 4 * started.elapsed();
+        let patience = patience_after(started.elapsed());
         let is_refusal = message == last_error("")
             || repeats(BatchOptions { verify_each: false, patience, ..BatchOptions::default() })?;
         self.verifier_messages.lock().insert(key, !is_refusal);

@@ -39,6 +39,11 @@ impl Default for BatchOptions<'_> {
     }
 }
 
+/// The patience for a variant of a case that took this long. One that takes much longer has another bug.
+pub fn patience_after(parent: Duration) -> Duration {
+    Duration::from_millis(300) + 4 * parent
+}
+
 #[derive(Clone, Debug)]
 pub struct Compiled {
     pub outcome: Outcome,

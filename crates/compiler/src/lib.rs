@@ -25,7 +25,7 @@ mod stages;
 mod tree;
 mod wrapper;
 
-pub use batch::{BatchOptions, Compiled};
+pub use batch::{BatchOptions, Compiled, patience_after};
 pub use cache::cache_folder;
 pub use compiler::Compiler;
 pub use heir_fuzz_coverage::{BlockId, Tracer};

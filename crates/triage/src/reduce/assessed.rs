@@ -1,13 +1,12 @@
 //! Reduces a case while the oracle goes on saying the same of it: for any check, any step, and refusals.
 
 use super::goal::{
-    FIRST_BATCH, HANG_TRIALS, SLOW_BATCH, SLOW_TRIALS, is_defined, is_slow, passes_on_baseline,
-    patience_after, unmet_in,
+    FIRST_BATCH, HANG_TRIALS, SLOW_BATCH, SLOW_TRIALS, is_defined, is_slow, passes_on_baseline, unmet_in,
 };
 use super::reducer::Reducer;
 use super::search::{Predicate, Tested};
 use heir_fuzz_case::{Pass, Pipeline};
-use heir_fuzz_compiler::{BatchOptions, Error, Outcome};
+use heir_fuzz_compiler::{BatchOptions, Error, Outcome, patience_after};
 use heir_fuzz_finding::StepName;
 use heir_fuzz_oracle::{Assessment, Request, Subject};
 use heir_fuzz_passes::Need;

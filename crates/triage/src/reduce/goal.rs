@@ -2,7 +2,7 @@
 
 use super::search::{Predicate, Tested};
 use heir_fuzz_case::{Case, Pass};
-use heir_fuzz_compiler::{BatchOptions, Error, Outcome, last_error};
+use heir_fuzz_compiler::{BatchOptions, Error, Outcome, last_error, patience_after};
 use heir_fuzz_ir::{Module, Op};
 use heir_fuzz_oracle::{Effort, Judgement, Oracle, Request, Subject, Symptom, Verdict};
 use heir_fuzz_passes::{Contract, Need, unmet_needs};
@@ -173,11 +173,6 @@ impl Predicate for Goal<'_> {
             _ => None,
         })
     }
-}
-
-/// A variant that takes much longer than its parent has another bug.
-pub(super) fn patience_after(parent: Duration) -> Duration {
-    Duration::from_millis(300) + 4 * parent
 }
 
 /// Start-up outweighs most passes, but not these.
