@@ -83,8 +83,8 @@ impl Inquiry<'_> {
         let rules =
             if self.manages_itself() { &["dimension"][..] } else { &["dimension", "levels", "scale"] };
         let evidence = self.oracle.evidence(one, self.request);
-        if let Some(pass) = rule_breaker(&evidence, &snapshots_of(stages.iter().cloned()), rules)
-            .filter(|_| self.defect.check != "reuse")
+        if self.defect.check != "reuse"
+            && let Some(pass) = rule_breaker(&evidence, &snapshots_of(stages.iter().cloned()), rules)
         {
             return Ok(Some(pass));
         }
