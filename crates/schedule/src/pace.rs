@@ -138,7 +138,7 @@ mod tests {
     #[test]
     fn samples_get_less_time_while_they_are_repeats() {
         assert!((share_of(Work::Sample, 0, 5, true) - 0.08).abs() < 0.001);
-        assert!((share_of(Work::Sample, 0, 5, false) - 0.02).abs() < 0.002);
+        assert!((share_of(Work::Sample, 0, 5, false) - 0.02).abs() < 0.001);
     }
 
     #[test]
