@@ -8,6 +8,7 @@ mod tests;
 mod trace;
 
 use crate::check::first_of_failing_run;
+use crate::values::unchanged::is_unchanged;
 use crate::{Answer, Check, Evidence, Snapshot};
 use heir_fuzz_finding::Defect;
 use heir_fuzz_interp::{Datum, Program, Run, Stop, json};
@@ -112,14 +113,14 @@ fn in_control(evidence: &Evidence) -> Run<Option<Violation>> {
 
 /// Once secrets have types, no value without such a type depends on one, unless the source already lets it.
 fn in_public_values(evidence: &Evidence) -> Run<Option<Violation>> {
+    if !may_leak(evidence.output) || is_unchanged(evidence.source, evidence.output) {
+        return Ok(None);
+    }
     let found = public_leak(evidence, evidence.output)?;
     Ok(found.filter(|_| !matches!(public_leak(evidence, evidence.source), Ok(Some(_)))))
 }
 
 fn public_leak(evidence: &Evidence, module: &Module) -> Run<Option<Violation>> {
-    if !module.types.iter().any(Type::is_secret) || !module.root.any(&|op| may_expose(module, op)) {
-        return Ok(None);
-    }
     let watched = Program::new(module);
     // A user who writes `mgmt.init` answers for its operand.
     let has_own_plaintexts = evidence.source.root.any(&is_init);
@@ -137,6 +138,11 @@ fn public_leak(evidence: &Evidence, module: &Module) -> Run<Option<Violation>> {
     }))
 }
 
+/// Otherwise there is no need to run the program.
+fn may_leak(module: &Module) -> bool {
+    module.types.iter().any(Type::is_secret) && module.root.any(&|op| may_expose(module, op))
+}
+
 fn is_init(op: &Op) -> bool {
     op.name == "mgmt.init"
 }
@@ -145,7 +151,7 @@ fn is_reveal(op: &Op) -> bool {
     op.name == "secret.reveal"
 }
 
-/// Whether a secret could lose its type at this op. Without such an op there is no need to run the program.
+/// Whether a secret could lose its type at this op.
 fn may_expose(module: &Module, op: &Op) -> bool {
     let is_secret = |value| module.ty(value).element().is_secret();
     if op.name == "secret.generic" {

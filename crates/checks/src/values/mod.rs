@@ -17,6 +17,7 @@ mod sample;
 mod scalar_tests;
 mod side;
 mod source;
+pub(crate) mod unchanged;
 
 pub use arguments::Arguments;
 pub use effort::Effort;

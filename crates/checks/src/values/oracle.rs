@@ -10,6 +10,7 @@ use super::polynomial::is_polynomial;
 use super::refine::Pair;
 use super::side::Side;
 use super::source::{COMPUTED_ON_POISON, ValueOracle, not_compared};
+use super::unchanged::is_unchanged;
 use heir_fuzz_finding::{Judgement, Symptom};
 use heir_fuzz_interp::{Datum, Layout, Program, Run, Stop};
 use heir_fuzz_ir::{Module, Op, Type};
@@ -45,6 +46,23 @@ impl ValueOracle<'_> {
         worst(self.source.split_scopes().iter().filter_map(judge_scope))
     }
 
+    /// Less than the whole effort, where more could show nothing.
+    fn effort_on(&self, output: &Module) -> Effort {
+        let effort = self.effort;
+        if is_unchanged(self.source, output) {
+            // One call tells whether the program is defined at all.
+            Effort { vectors: 1, ..effort }
+        } else if effort.early_stop_steps() < effort.budget
+            && is_polynomial(self.source)
+            && is_polynomial(output)
+        {
+            // Unequal polynomials differ on nearly all arguments, so there is no boundary to search for.
+            Effort { thrift: 0, ..effort }
+        } else {
+            effort
+        }
+    }
+
     fn judge_module(&self, output: &Module, forms: Option<&Module>, given: &[Json]) -> Judgement {
         let (placed_source, placed_output) = (Layout::enforce(self.source), Layout::enforce(output));
         let (before, after) = (Program::new(&placed_source), Program::new(&placed_output));
@@ -54,11 +72,7 @@ impl ValueOracle<'_> {
         // Many passes take floats to be finite without a word. One that says so in a flag is held to it.
         arguments.draws_non_finite =
             after.assumes_finite_floats() && self.contract.domain.max_float.is_none();
-        // Unequal polynomials differ on nearly all arguments, so there is no boundary to search for.
-        let is_easy = self.effort.early_stop_steps() < self.effort.budget
-            && is_polynomial(self.source)
-            && is_polynomial(output);
-        let effort = if is_easy { Effort { thrift: 0, ..self.effort } } else { self.effort };
+        let effort = self.effort_on(output);
         let is_packed = has_helpers(&targets);
         let mut judge = |function: &Op| {
             let name = function.symbol().unwrap_or_default();
