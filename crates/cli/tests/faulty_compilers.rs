@@ -110,6 +110,14 @@ fn a_suspended_machine_is_no_hang() {
 }
 
 #[test]
+fn a_file_that_could_not_be_opened_is_no_crash() {
+    let desk = desk();
+    on_sccp(&desk, "opt", "echo 'LLVM ERROR: IO failure on output stream: Bad file descriptor' >&2; exit 1");
+    let ran = desk.run("check in.mlir --heir-opt ./opt").exits(0);
+    assert!(ran.stdout.contains("rejected") && ran.stdout.contains("HEIR_FUZZ_WRITABLE"), "{}", ran.stdout);
+}
+
+#[test]
 fn a_flood_of_output_is_past_a_limit() {
     let desk = desk();
     on_sccp(&desk, "opt", "head -c 70000000 /dev/zero; exit 0");

@@ -229,6 +229,14 @@ fn bisect_respells_options_and_says_what_does_not_apply() {
 }
 
 #[test]
+fn yosys_runs_in_a_release_that_ignores_tmpdir() {
+    let desk = Desk::new();
+    let sum = "func.func @f(%x: i2 {secret.secret}) -> i2 {\n%r = arith.addi %x, %x : i2\nreturn %r : i2\n}";
+    desk.write("a.mlir", format!("// RUN: heir-opt --wrap-generic --yosys-optimizer %s\n{sum}"));
+    assert_eq!(desk.run("check --json a.mlir --release 2026.4.1").exits(0).verdicts(), ["ok"]);
+}
+
+#[test]
 fn regress_tells_the_changes_apart_and_bless_records_them() {
     let desk = Desk::new();
     let relabelled = |case: &str, name: &str, from: &str, to: &str| {

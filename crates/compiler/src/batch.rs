@@ -1,6 +1,6 @@
 //! Compiles many programs in one process, each with its own passes, through `--split-input-file`.
 
-use crate::invocation::{GENERIC, Invocation, MARKER, QUIET};
+use crate::invocation::{GENERIC, Invocation, MARKER, QUIET, YOSYS_PASSES};
 use crate::outcome::{death, outcome_of_opt, printed_ir, recovered_crash};
 use crate::{BlockId, Compiler, Error, Outcome, Tracer};
 use heir_fuzz_case::{Case, Pipeline, SPLIT_MARKER};
@@ -53,8 +53,8 @@ pub struct Compiled {
 
 /// Yosys runs once per process, and its pipeline works only as a flag.
 pub(crate) fn is_batchable(pipeline: &Pipeline) -> bool {
-    let is_yosys = |name: &str| matches!(name, "mlir-to-cggi" | "yosys-optimizer");
-    !pipeline.allow_unregistered && !pipeline.passes.iter().any(|pass| is_yosys(&pass.name))
+    !pipeline.allow_unregistered
+        && !pipeline.passes.iter().any(|pass| YOSYS_PASSES.contains(&pass.name.as_str()))
 }
 
 fn needs_own_process(case: &Case) -> bool {

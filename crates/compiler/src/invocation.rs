@@ -14,6 +14,8 @@ pub(crate) const GENERIC: &str = "--mlir-print-op-generic";
 pub(crate) const QUIET: [&str; 2] = ["--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false"];
 /// The first line of the report of the pass that marks where each program of a batch begins.
 pub(crate) const MARKER: &str = "Operations encountered:\n";
+pub(crate) const DUMP_FOLDER: &str = "--mlir-print-ir-tree-dir=";
+pub(crate) const YOSYS_PASSES: [&str; 2] = ["mlir-to-cggi", "yosys-optimizer"];
 /// A parked compiler has a fixed number of flags, so this one is repeated to make it up.
 const FILLER: &str = QUIET[0];
 const FLAG_SLOTS: usize = 24;
@@ -21,6 +23,14 @@ const FLAG_SLOTS: usize = 24;
 /// Further folders that the compiler may write to, such as that for the counts of a coverage build.
 static WRITABLE: LazyLock<Vec<PathBuf>> =
     LazyLock::new(|| std::env::var_os("HEIR_FUZZ_WRITABLE").iter().flat_map(std::env::split_paths).collect());
+
+/// Up to 2026.8.1, HEIR hands Yosys a file from `tmpnam`, which ignores `TMPDIR`. That folder is open only to passes
+/// whose options name no path.
+fn writable_for(args: &[String]) -> Vec<PathBuf> {
+    let runs_yosys = args.iter().any(|arg| YOSYS_PASSES.iter().any(|pass| arg.contains(pass)));
+    let names_path = args.iter().any(|arg| arg.contains('/') && !arg.starts_with(DUMP_FOLDER));
+    WRITABLE.iter().cloned().chain((runs_yosys && !names_path).then(|| "/tmp".into())).collect()
+}
 
 pub(crate) struct Invocation<'a> {
     pub args: Vec<String>,
@@ -74,7 +84,7 @@ impl Compiler {
 
     pub(crate) fn run(&self, invocation: Invocation) -> Result<Finished, Error> {
         let Invocation { mut args, input, batch, tracer, randomize, output_bytes } = invocation;
-        let mut command = self.own_command(batch.is_some()).stdin(input);
+        let mut command = self.own_command(batch.is_some()).confined(writable_for(&args)).stdin(input);
         if self.probed.may_park && args.len() <= FLAG_SLOTS && args.iter().any(|arg| arg == FILLER) {
             args.resize(FLAG_SLOTS, FILLER.into());
             command = command.forked(self.hash());
@@ -106,6 +116,22 @@ impl Compiler {
             command = variables
                 .fold(command.without_memory_limit(), |command, (name, value)| command.env(name, value));
         }
-        command.confined(WRITABLE.clone())
+        command
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_yosys_may_write_where_tmpnam_does_and_only_beside_no_path() {
+        let may_write = |flags: &str| {
+            writable_for(&Vec::from_iter(flags.split(' ').map(String::from))).len() > WRITABLE.len()
+        };
+        assert!(may_write("--cse --yosys-optimizer=mode=Boolean"));
+        assert!(may_write("--mlir-to-cggi --mlir-print-ir-tree-dir=/a"));
+        assert!(!may_write("--cse"));
+        assert!(!may_write("--yosys-optimizer --snapshot-op-locations=filename=/tmp/a"));
     }
 }

@@ -35,4 +35,5 @@ pub use outcome::{Outcome, first_error, last_error};
 pub use pack::Packable;
 pub use probed::PassInfo;
 pub use releases::{RELEASES, Release};
+pub use respell::SLOT_OPTIONS;
 pub use stages::{Stage, Trace};

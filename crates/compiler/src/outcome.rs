@@ -21,6 +21,10 @@ pub enum Outcome {
 const IGNORED_ERRORS: [&str; 3] =
     ["Unable to find backend attribute", "Cannot convert scf.if", "Cannot convert secret scf."];
 
+/// LLVM dies with this after a write to a file that it could not open. That is the doing of our confinement.
+const UNOPENED_FILE: &str = "LLVM ERROR: IO failure on output stream: Bad file descriptor";
+const WRITE_DENIED: &str = "error: it could not open a file to write; if that is outside its work folder, name the folder in HEIR_FUZZ_WRITABLE\n";
+
 /// The message of the error that explains a failure, without its location.
 pub fn first_error(diagnostics: &str) -> &str {
     let telling =
@@ -67,6 +71,7 @@ pub(crate) fn death(finished: &Finished, log: &str) -> Option<Outcome> {
         None if sanitizers::ran_out_of_memory(log) => {
             Some(Outcome::Exhausted(Crash::read(&Limit::Memory.to_string(), log)))
         }
+        None if log.contains(UNOPENED_FILE) => Some(Outcome::Failed(WRITE_DENIED.into())),
         None => Some(Outcome::Crashed(Crash::read(&finished.ending(), log))),
         Some(_) => Some(Outcome::Exhausted(Crash::read(&finished.ending(), log))),
     }

@@ -4,16 +4,19 @@ use crate::invocation::{Invocation, QUIET};
 use crate::{Compiler, Error};
 use heir_fuzz_case::{Pass, Pipeline};
 
+/// The options that tell a pass the slots of a ciphertext.
+pub const SLOT_OPTIONS: &[&str] = &[
+    "min-slot-count",
+    "ciphertext-degree",
+    "ciphertext-size",
+    "slot-number",
+    "poly-mod-degree",
+    "message-size",
+];
+
 /// Names that one thing has had in different releases.
 const SYNONYMS: [&[&str]; 6] = [
-    &[
-        "min-slot-count",
-        "ciphertext-degree",
-        "ciphertext-size",
-        "slot-number",
-        "poly-mod-degree",
-        "message-size",
-    ],
+    SLOT_OPTIONS,
     &["heco-simd-vectorizer", "heir-simd-vectorizer"],
     &["greedy-level-budget", "level-budget"],
     &["greedy-modulus-switch-after-mul", "modulus-switch-after-mul"],

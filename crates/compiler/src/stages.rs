@@ -1,7 +1,7 @@
 //! Watches a pipeline pass by pass, inside named pipelines too.
 
 use crate::dump_tree::dumps_under;
-use crate::invocation::{GENERIC, Invocation, QUIET};
+use crate::invocation::{DUMP_FOLDER, GENERIC, Invocation, QUIET};
 use crate::outcome::outcome_of_opt;
 use crate::sanitizers::before_report;
 use crate::{Compiler, Error, Outcome};
@@ -72,7 +72,7 @@ impl Compiler {
         ];
         let args = (case.pipeline.args().into_iter())
             .chain(QUIET.iter().chain(&flags).map(|flag| flag.to_string()))
-            .chain(folder.map(|folder| format!("--mlir-print-ir-tree-dir={}", folder.display())));
+            .chain(folder.map(|folder| format!("{DUMP_FOLDER}{}", folder.display())));
         let invocation = Invocation::new(args, case.program.as_bytes());
         self.execute(Invocation { output_bytes: Some(DUMP_BYTES), ..invocation })
     }

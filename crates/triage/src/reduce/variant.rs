@@ -2,6 +2,7 @@
 
 use super::{literals, ports, regions, structure, types};
 use heir_fuzz_case::Pipeline;
+use heir_fuzz_compiler::SLOT_OPTIONS;
 use heir_fuzz_finding::unusual_features;
 use heir_fuzz_ir::{Module, Op};
 use heir_fuzz_oracle::Subject;
@@ -153,6 +154,10 @@ pub(super) fn variants(
     all
 }
 
+fn is_slot_count(option: &str) -> bool {
+    option.contains("slot") || SLOT_OPTIONS.iter().any(|name| option.starts_with(name))
+}
+
 fn pipelines(pipeline: &Pipeline) -> Vec<Pipeline> {
     let mut all = Vec::new();
     for (index, pass) in pipeline.passes.iter().enumerate() {
@@ -163,8 +168,8 @@ fn pipelines(pipeline: &Pipeline) -> Vec<Pipeline> {
         edit(&|copy| drop(copy.passes.remove(index)));
         edit(&|copy| copy.passes.truncate(index + 1));
         // Without its slot count a pass works on a thousand slots, which is slower and no clearer.
-        edit(&|copy| copy.passes[index].options.retain(|option| option.contains("slot")));
-        for option in (0..pass.options.len()).filter(|option| !pass.options[*option].contains("slot")) {
+        edit(&|copy| copy.passes[index].options.retain(|option| is_slot_count(option)));
+        for option in (0..pass.options.len()).filter(|option| !is_slot_count(&pass.options[*option])) {
             edit(&|copy| drop(copy.passes[index].options.remove(option)));
         }
     }
@@ -226,6 +231,16 @@ mod tests {
                 !variants(&module, &Pipeline::default(), Scope::Everything, round, |_| false, unseen)
                     .is_empty()
             );
+        }
+    }
+
+    #[test]
+    fn a_slot_count_stays_under_any_of_its_names() {
+        for option in ["min-slot-count=8", "ciphertext-size=8"] {
+            let whole = Pipeline::parse(&format!("'--a={option} other=1'")).unwrap();
+            let passes = Vec::from_iter(pipelines(&whole).into_iter().flat_map(|pipeline| pipeline.passes));
+            assert!(passes.iter().all(|pass| pass.options[0] == option));
+            assert!(passes.iter().any(|pass| pass.options.len() == 1));
         }
     }
 }
