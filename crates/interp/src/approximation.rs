@@ -152,13 +152,15 @@ impl<'p> Machine<'p> {
         function: impl Fn(f64) -> f64,
     ) -> Run<f64> {
         let Some(known) = self.activations() else { return Ok(0.0) };
-        if step.op.operands.iter().all(|operand| self.is_folded(*operand)) {
+        let fits = self.fits(step.op);
+        // A lone pass may reach a function of constants before its folder does.
+        let may_stay = !self.rules.domain.is_whole_pipeline() && fits.iter().all(|fit| fit.admit(x).is_ok());
+        if !may_stay && step.op.operands.iter().all(|operand| self.is_folded(*operand)) {
             return Ok(0.0);
         }
         if known.has_softmax {
             return unsupported("a bound on the error of an approximated softmax");
         }
-        let fits = self.fits(step.op);
         if known.is_in_sigmoid(step.op) {
             fits[0].admit(-x)?;
             if self.rules.domain.is_whole_pipeline() && fits[0] != Fit::of(step.op, [step.op].into_iter()) {
@@ -204,8 +206,8 @@ impl<'p> Machine<'p> {
     pub(crate) fn curried(&mut self, step: &Step, x: &[Datum], op: fn(f64, f64) -> f64) -> Run<Datum> {
         let ([.., a, b], [.., left, right]) = (x, &step.op.operands[..]) else { return unsupported("") };
         let (a, b, mut error) = (a.float()?, b.float()?, 0.0);
-        // Where neither is a constant, folding may yet turn either into one.
-        if !self.is_folded(*left) {
+        // Where neither is a constant, folding may yet turn either into one. Where both are, the right one is held fixed.
+        if !self.is_folded(*left) || self.is_folded(*right) {
             error += self.approximation_error(step, a, b, |a| op(a, b))?;
         }
         if !self.is_folded(*right) {

@@ -48,7 +48,7 @@ impl Domain {
             (_, None, None) => Ok(()),
             (_, None, _) if element.width().is_some() => Ok(()),
             (Datum::Int(value), Some(limit), _) if element.width().is_some() && bits::abs(value) > *limit => {
-                Err(Stop::OutOfDomain("an integer is larger than half the plaintext modulus"))
+                Err(Stop::OutOfDomain("an integer is too large for a slot"))
             }
             (Datum::Float(value), _, Some(limit)) if !(-limit..=limit).contains(value) => {
                 Err(Stop::OutOfDomain("a float is large or not finite"))

@@ -8,6 +8,8 @@ use heir_fuzz_ir::Int;
 const DEFAULT_PLAINTEXT_MODULUS: i64 = 65537;
 /// Above this, reassociated and encrypted floats lose too many digits to be compared.
 const MAX_FLOAT: f64 = 1e4;
+/// A slot of CKKS is a float, and an `f32` holds no larger integer exactly.
+const MAX_REAL_INTEGER: i64 = 1 << 24;
 
 #[derive(Clone, Debug, Default)]
 pub struct Contract {
@@ -80,7 +82,7 @@ impl Contract {
             }
             Meaning::RealSlots => {
                 self.absolute_tolerance = 1e-3;
-                return exact.and(reassociated);
+                return Domain { max_magnitude: Some(MAX_REAL_INTEGER.into()), ..exact }.and(reassociated);
             }
             Meaning::ChangesForm => self.changes_form_at = Some(index),
             Meaning::Unjudged => self.unjudged = Some(pass.name.clone()),

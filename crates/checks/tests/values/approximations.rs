@@ -99,6 +99,23 @@ fn a_function_of_a_constant_is_exact_wherever_it_is() {
 }
 
 #[test]
+fn a_lone_pass_may_approximate_a_function_of_constants_within_its_range() {
+    let gives = |value| unary(&constant("%r", value, "f32"));
+    let relu_of =
+        |value| unary(&format!("{}; %r = arith.maximumf(%v, %z) : f32", constant("%v", value, "f32")));
+    right("--polynomial-approximation", &relu_of("0.0"), &gives("0.04"));
+    wrong("--polynomial-approximation", &relu_of("-5.0"), &gives("0.04"));
+    wrong(CKKS, &relu_of("0.0"), &gives("0.04"));
+}
+
+#[test]
+fn ckks_promises_nothing_for_an_integer_that_no_float_holds() {
+    let gives = |value| format!("func f() -> i64; {}; return %r", constant("%r", value, "i64"));
+    wrong(CKKS, &gives("16777216"), &gives("16777215"));
+    gets(Verdict::Undefined, CKKS, &gives("16777217"), &gives("16777216"));
+}
+
+#[test]
 fn arguments_shrink_until_a_hidden_layer_is_in_its_range() {
     let deep = |op: &str| {
         unary(&format!(

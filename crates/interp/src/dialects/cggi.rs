@@ -77,13 +77,10 @@ fn binary(step: &Step, x: &[Datum], op: fn(&Int, &Int) -> Int) -> Run<Datum> {
     result(step, op(x[0].int()?, x[1].int()?))
 }
 
-/// The gates of `comb` may have a single input, which they pass on.
+/// The gates of `comb` take any number of inputs.
 fn gate(x: &[Datum], op: fn(&Int, &Int) -> Int) -> Run<Int> {
-    match x {
-        [only] => only.int().cloned(),
-        [left, right] => Ok(op(left.int()?, right.int()?)),
-        _ => None.required(),
-    }
+    let (first, rest) = x.split_first().required()?;
+    rest.iter().try_fold(first.int()?.clone(), |so_far, next| Ok(op(&so_far, next.int()?)))
 }
 
 fn comparison(step: &Step, x: &[Datum], predicate: i64) -> Run<Datum> {
