@@ -1,6 +1,7 @@
 //! Whether the scalars of the output refine those of the source.
 
 use super::convert::{Leaf, Residues, is_ciphertext, is_single_message, number, residue_modulus, unrelated};
+use super::side::{Typed, leaves};
 use heir_fuzz_interp::{Datum, Run, plaintext_modulus};
 use heir_fuzz_ir::{FloatKind, Int, Name, Type};
 use heir_fuzz_ring::{Modulus, bits};
@@ -48,6 +49,31 @@ pub(crate) fn decrypt_bits(actual: Vec<Leaf>, expected: &[Leaf]) -> Vec<Leaf> {
         )
     };
     actual.chunks((actual.len() / expected.len()).max(1)).map(join).collect()
+}
+
+/// The values of the output for a report. Where it has taken those of the source apart, into bits or into a result for
+/// each element, they are put together again.
+pub(crate) fn as_in_source(found: &[Typed], right: &[Typed]) -> Vec<Typed> {
+    let parts = leaves(found);
+    let is_apart = found.len() != right.len() || parts.iter().any(|part| is_single_message(&part.1));
+    let scalars = scalars_of(found, right);
+    let fits = scalars.len() == leaves(right).len();
+    let mut scalars = scalars.into_iter();
+    let rebuild = |(_, ty): &Typed| {
+        Ok((Datum::build(ty, &mut |_| scalars.next().map_or_else(unrelated, |leaf| Ok(leaf.0)))?, ty.clone()))
+    };
+    let rebuilt = (is_apart && fits).then(|| right.iter().map(rebuild).collect::<Run<_>>().ok());
+    rebuilt.flatten().unwrap_or_else(|| found.to_vec())
+}
+
+/// The scalars of the output, to be held against those of the source.
+pub(crate) fn scalars_of(found: &[Typed], right: &[Typed]) -> Vec<Leaf> {
+    if found.len() != right.len() {
+        return leaves(found);
+    }
+    let scalars =
+        |(found, right): (&Typed, &Typed)| decrypt_bits(found.0.leaves(&found.1), &right.0.leaves(&right.1));
+    found.iter().zip(right).flat_map(scalars).collect()
 }
 
 impl Comparison<'_> {

@@ -1,7 +1,7 @@
 //! Whether one call of the output refines the same call of the source.
 
 use super::buffers::{gathered, laid_out};
-use super::compare::{Comparison, Difference, decrypt_bits};
+use super::compare::{Comparison, Difference, as_in_source, scalars_of};
 use super::convert::{Leaf, convert, in_form_of, regroup, unrelated};
 use super::side::{Observed, Side, Typed, leaves, spell, spell_arguments};
 use super::source::{Leeway, ValueOracle, undefined};
@@ -144,10 +144,11 @@ impl Pair<'_> {
         {
             Ok(found) => {
                 let found = in_source_layouts(found.values, call.right)?;
+                let actual = || spell(&as_in_source(&found, call.right));
                 match self.difference(call, &found, spent)? {
                     None => Ok(None),
-                    Some(Difference::Value) => fault(Class::Differs, None, spell(&found)),
-                    Some(Difference::Poison(op)) => fault(Class::Poison, Some(op), spell(&found)),
+                    Some(Difference::Value) => fault(Class::Differs, None, actual()),
+                    Some(Difference::Poison(op)) => fault(Class::Poison, Some(op), actual()),
                 }
             }
             // Arithmetic may be lowered to code that branches on its operands.
@@ -173,15 +174,7 @@ impl Pair<'_> {
         if found.len() == right.len() && found.iter().zip(right).all(is_identical) {
             return Ok(None);
         }
-        let right_leaves = leaves(right);
-        let found_leaves = match found.len() == right.len() {
-            true => found
-                .iter()
-                .zip(right)
-                .flat_map(|(found, right)| decrypt_bits(found.0.leaves(&found.1), &right.0.leaves(&right.1)))
-                .collect(),
-            false => leaves(found),
-        };
+        let (right_leaves, found_leaves) = (leaves(right), scalars_of(found, right));
         if found_leaves.len() != right_leaves.len() {
             let same_types = found.iter().map(|found| &found.1).eq(right.iter().map(|right| &right.1));
             return if same_types { Ok(Some(Difference::Value)) } else { unrelated() };

@@ -1,7 +1,8 @@
 //! Single values on their way into the types that passes choose, and back.
 
-use super::compare::{Comparison, decrypt_bits};
+use super::compare::{Comparison, as_in_source, decrypt_bits};
 use super::convert::{Leaf, Residues, convert, in_form_of, is_ciphertext, is_context, residue_modulus};
+use super::side::spell;
 use heir_fuzz_interp::{Datum, Stop, json};
 use heir_fuzz_ir::{Int, Type, parse_type};
 
@@ -86,6 +87,16 @@ fn bits_join_into_the_integers_of_the_source() {
     let joined = decrypt_bits(bits, &[int(0, "i3"), int(0, "i3")]);
     assert_eq!(Vec::from_iter(joined.iter().map(|leaf| integers(&leaf.0))), ["1", "-2"]);
     assert_eq!(decrypt_bits(vec![int(1, "i1"), int(0, "i1")], &[int(0, "i2")]).len(), 2);
+}
+
+#[test]
+fn a_report_shows_bits_and_scattered_elements_as_the_values_of_the_source() {
+    let typed = |text, of: &str| (read(text, "tensor<2x3xi8>"), ty(&format!("tensor<2x3x{of}>")));
+    let right = [(read("[0, 0]", "tensor<2xi3>"), ty("tensor<2xi3>"))];
+    let shown = |of: &str| spell(&as_in_source(&[typed("[[1, 0, 0], [0, 1, 1]]", of)], &right));
+    assert_eq!(shown(&bit()), "[[1, -2]]");
+    assert_eq!(shown("i8"), "[[[1, 0, 0], [0, 1, 1]]]");
+    assert_eq!(spell(&as_in_source(&[int(1, "i3"), int(2, "i3")], &right)), "[[1, 2]]");
 }
 
 #[test]
