@@ -101,6 +101,8 @@ pub(crate) struct Builder<'a, 'd> {
     /// The row for the next [`Builder::body_value`] that it fits.
     pub wanted_in_body: Option<&'static Row>,
     pub weights_by_type: Vec<(Type, Vec<f32>)>,
+    /// No switch or quirk is on in a smaller share of cases.
+    pub least_share: f32,
     pub switches: FxHashMap<&'static str, bool>,
     facts: Vec<Facts>,
 }
@@ -142,6 +144,7 @@ impl<'a, 'd> Builder<'a, 'd> {
             rows,
             wanted_in_body: None,
             weights_by_type: Vec::new(),
+            least_share: 0.0,
             switches: FxHashMap::default(),
             facts: Vec::new(),
         }

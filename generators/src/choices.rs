@@ -22,7 +22,7 @@ impl Builder<'_, '_> {
         if let Some(on) = self.switches.get(name) {
             return *on;
         }
-        let on = self.dice.chance(share * self.weight(Feature::plain(name)));
+        let on = self.dice.chance(share.max(self.least_share) * self.weight(Feature::plain(name)));
         self.switches.insert(name, on);
         on
     }

@@ -11,6 +11,7 @@ const MAX_ROOM: i64 = 96;
 const USUAL_ROOM: i64 = 32;
 /// Few layers compile quickly, and one that HEIR refuses hides no fault in the others.
 const DEPTHS: &[usize] = &[1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 5];
+const RARE_ATTRIBUTE_SHARE: f32 = 0.4;
 
 type Layer = fn(&mut Net, &Tensor) -> Tensor;
 
@@ -25,12 +26,14 @@ pub(super) fn model(b: &mut Builder, style: Style, slots: i64) -> Module {
     };
     let (size, room) = sizes(b, if slots == 0 { USUAL_ROOM } else { slots });
     let mut resources = Vec::new();
+    b.least_share = if style.is_one_layer { RARE_ATTRIBUTE_SHARE } else { 0.0 };
     let body = b.block(Opening::Function, &[], "func.return", |b, _| {
         let mut net = Net { b, style, element, room, resources: Vec::new() };
         let results = net.layers(size);
         resources = net.resources;
         results.iter().map(|tensor| tensor.value).collect()
     });
+    b.least_share = 0.0;
     b.module.metadata = metadata(&resources);
     b.finish(body)
 }
@@ -56,7 +59,7 @@ impl Net<'_, '_, '_> {
     fn layers(&mut self, size: i64) -> Vec<Tensor> {
         let shape = self.input_shape(size);
         let mut tensors = vec![self.input(&shape)];
-        for depth in 0..self.b.dice.pick(DEPTHS) {
+        for depth in 0..if self.style.is_one_layer { 1 } else { self.b.dice.pick(DEPTHS) } {
             let next = self.layer(&tensors[depth]);
             tensors.push(next);
         }

@@ -26,13 +26,16 @@ fn draw(b: &mut Builder, plan: &mut Plan, style: Style) -> Module {
     module
 }
 
-const EXPORT: Style = Style { exported: true, approximates: true, ending: Ending::Any };
+const EXPORT: Style = Style { exported: true, approximates: true, ending: Ending::Any, is_one_layer: false };
 const BY_HAND: Style = Style { exported: false, ..EXPORT };
 
 const EXPORTED: Draw = |b, plan| draw(b, plan, EXPORT);
 const WRITTEN: Draw = |b, plan| draw(b, plan, BY_HAND);
 /// For passes that come after the approximation of functions.
 const POLYNOMIAL: Draw = |b, plan| draw(b, plan, Style { approximates: false, ..BY_HAND });
+const EXPORTED_LAYER: Draw = |b, plan| draw(b, plan, Style { is_one_layer: true, ..EXPORT });
+const WRITTEN_LAYER: Draw =
+    |b, plan| draw(b, plan, Style { is_one_layer: true, approximates: false, ..BY_HAND });
 const WITH_SOFTMAX: Draw = |b, plan| draw(b, plan, Style { ending: Ending::Softmax, ..BY_HAND });
 const WITH_CALL: Draw = |b, plan| draw(b, plan, Style { ending: Ending::CalledRelu, ..EXPORT });
 
@@ -70,6 +73,15 @@ const TO_ARITHMETIC: Slot = One(sized("mlir-to-secret-arithmetic").exactly());
 const TO_LIBRARY: Step = backend_pass("scheme-to-").exactly();
 const OPENFHE: Slot = One(pass("emit-openfhe-pke"));
 const LATTIGO: Slot = One(pass("emit-lattigo"));
+const LAYOUTS: &[Slot] = &[
+    One(pass("wrap-generic")),
+    One(sized("layout-propagation")),
+    Optional(&[sized("layout-optimization")]),
+    One(sized("convert-to-ciphertext-semantics")),
+    Optional(passes!["implement-rotate-and-reduce"]),
+];
+/// The time to compile a layer grows faster than its slots.
+const FEW_SLOTS: &[i64] = &[16, 16, 32];
 
 #[rustfmt::skip]
 pub(crate) static RECIPES: &[Recipe] = &[
@@ -77,13 +89,9 @@ pub(crate) static RECIPES: &[Recipe] = &[
     real("written model", 0.6, WRITTEN, &[One(ANNOTATE), TO_SCHEME, Optional(&[TO_LIBRARY])]),
     integer("integer model", 0.4, &[One(ANNOTATE), TO_SCHEME, Optional(&[TO_LIBRARY])]),
     real("model to arithmetic", 0.6, WRITTEN, &[One(ANNOTATE), TO_ARITHMETIC]),
-    real("model layouts", 1.0, POLYNOMIAL, &[
-        One(pass("wrap-generic")),
-        One(sized("layout-propagation")),
-        Optional(&[sized("layout-optimization")]),
-        One(sized("convert-to-ciphertext-semantics")),
-        Optional(passes!["implement-rotate-and-reduce"]),
-    ]),
+    real("model layouts", 1.0, POLYNOMIAL, LAYOUTS),
+    real("exported layer", 1.2, EXPORTED_LAYER, &[One(ANNOTATE), FROM_TORCH]).slot_counts(FEW_SLOTS),
+    real("layer layouts", 6.0, WRITTEN_LAYER, LAYOUTS).slot_counts(FEW_SLOTS),
     real("model clean-up", 4.0, EXPORTED, &[
         Optional(passes!["inline-activations"]),
         Optional(passes!["activation-canonicalizations"]),

@@ -38,6 +38,8 @@ pub(super) struct Style {
     /// Whether it may hold functions that are no polynomials.
     pub approximates: bool,
     pub ending: Ending,
+    /// One layer, in which rare attributes are as likely as usual ones.
+    pub is_one_layer: bool,
 }
 
 pub(super) struct Net<'n, 'a, 'd> {
