@@ -10,6 +10,7 @@ mod parts;
 mod record;
 mod shape;
 mod symptom;
+mod trigger;
 mod verdict;
 
 pub use crash::Crash;
@@ -19,6 +20,7 @@ pub use diff::unified_diff;
 pub use id::{UNKNOWN_PASS, id_v1, pass_family};
 pub use message::{normalize, op_family};
 pub use record::{FORMAT, Finding, Record, Status};
-pub use shape::{MEMORY_ACCESS, Trigger, main_ops, shape, unusual_features};
+pub use shape::{MEMORY_ACCESS, main_ops, shape, unusual_features};
 pub use symptom::{Judgement, Symptom};
+pub use trigger::Trigger;
 pub use verdict::{Class, Mismatch, Verdict};

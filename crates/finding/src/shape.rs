@@ -2,9 +2,7 @@
 //! they are frozen.
 
 use crate::{Mismatch, Symptom, op_family};
-use heir_fuzz_case::Pipeline;
 use heir_fuzz_ir::{Attr, Int, Module, Number, Op, Type, Value};
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 pub const MEMORY_ACCESS: &str = "memory access";
@@ -34,7 +32,7 @@ fn is_plumbing(op: &Op) -> bool {
         || carriers.contains(&op.name.as_str())
 }
 
-fn counts(op: &Op) -> bool {
+pub(crate) fn counts(op: &Op) -> bool {
     !op.is_terminator() && !op.is_function() && op.name != "builtin.module"
 }
 
@@ -89,7 +87,7 @@ pub fn main_ops(module: &Module) -> Vec<&str> {
 }
 
 /// One name for ops between which a reduction may end either way.
-fn kind(name: &str) -> &str {
+pub(crate) fn kind(name: &str) -> &str {
     match name {
         "affine.load" | "affine.store" | "memref.load" | "memref.store" | "memref.copy"
         | "memref.subview" => MEMORY_ACCESS,
@@ -166,30 +164,5 @@ pub fn shape(module: &Module, symptom: &Symptom, is_laid_out: bool) -> BTreeSet<
             let ops = arithmetic_beside_linear_map(module).unwrap_or_else(|| ops.collect());
             ops.into_iter().chain(unusual.into_iter().map(String::from)).collect()
         }
-    }
-}
-
-/// The passes and the ops that a reduced case needed in order to go wrong.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Trigger {
-    pub symptom: String,
-    pub passes: BTreeSet<String>,
-    pub parts: BTreeSet<String>,
-}
-
-impl Trigger {
-    /// Everything that is in a case.
-    pub fn of(symptom: &str, pipeline: &Pipeline, module: &Module) -> Self {
-        let ops = module.ops().into_iter().filter(|op| counts(op) && op.name != "arith.constant");
-        let parts = ops.map(|op| kind(&op.name)).chain(unusual_features(module)).map(String::from).collect();
-        let passes = pipeline.passes.iter().map(|pass| crate::pass_family(&pass.name).into()).collect();
-        Self { symptom: symptom.into(), passes, parts }
-    }
-
-    /// Whether the case has all that this reduced one needed.
-    pub fn explains(&self, case: &Self) -> bool {
-        self.symptom == case.symptom
-            && self.passes.is_subset(&case.passes)
-            && self.parts.is_subset(&case.parts)
     }
 }

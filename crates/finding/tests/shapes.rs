@@ -198,3 +198,19 @@ fn a_trigger_explains_only_cases_with_all_of_its_symptom_passes_and_parts() {
     assert!(!reduced.explains(&trigger("differs", "--cse", "i65", "scf.for")));
     assert!(!reduced.explains(&trigger("differs", "--sccp", "i8", "scf.for")));
 }
+
+#[test]
+fn a_fault_on_constants_explains_no_other_use_of_its_op() {
+    let taking = |operand: &str| {
+        let body = format!(
+            r#"%c = "arith.constant"() <{{value = 1 : i8}}> : () -> i8
+            %d = "arith.addi"(%c, %c) : (i8, i8) -> i8
+            %r = "math.absi"({operand}) : (i8) -> i8"#
+        );
+        Trigger::of("differs", &Pipeline::default(), &function("i8", &body))
+    };
+    assert!(taking("%c").explains(&taking("%d")) && taking("%a").explains(&taking("%c")));
+    assert!(!taking("%c").explains(&taking("%a")));
+    assert!(taking("%c").is_like(&taking("%a")));
+    assert!(!taking("%c").is_like(&Trigger::of("differs", &Pipeline::default(), &function("i8", ""))));
+}

@@ -60,12 +60,42 @@ impl Triager {
     }
 
     pub(crate) fn reduce_shown(&self, shown: &Shown, on_progress: &dyn Fn(&Case)) -> Result<Subject, Error> {
-        let (key, mut reducer) = (shown.defect.key(), self.reducer(&shown.subject, on_progress));
+        let key = shown.defect.key();
+        self.reduce_while(shown, &|assessment| assessment.showing(&key).is_some(), on_progress)
+    }
+
+    fn reduce_while(
+        &self,
+        shown: &Shown,
+        keeps: &dyn Fn(&Assessment) -> bool,
+        on_progress: &dyn Fn(&Case),
+    ) -> Result<Subject, Error> {
+        let mut reducer = self.reducer(&shown.subject, on_progress);
         if shown.defect.step >= StepName::Build {
             reducer.max_time = reducer.max_time.saturating_mul(BUILD_TIME_FACTOR);
         }
-        let keeps = |assessment: &Assessment| assessment.showing(&key).is_some();
-        reducer.reduce_assessed(&shown.subject, &shown.request, &keeps)
+        reducer.reduce_assessed(&shown.subject, &shown.request, keeps)
+    }
+
+    /// Whether a wrong value is unknown or merely another can hang on an op that has no part in the bug. So the class
+    /// may change, but only at the end: a larger program may hold two bugs.
+    fn reduce_wrong_values(&self, shown: Shown) -> Result<Shown, Error> {
+        let shown = Shown { subject: self.reduce_shown(&shown, &|_| ())?, ..shown };
+        let Shown { subject, defect, request } = &shown;
+        let parts = |module| Trigger::needed_by("", &subject.case.pipeline, module).parts.len();
+        if !subject.module.as_ref().is_ok_and(|module| parts(module) > 1) {
+            return Ok(shown);
+        }
+        let is_alike = |other: &&Defect| {
+            (other.check, other.step) == (defect.check, defect.step)
+                && matches!(other.symptom, Symptom::Wrong(_))
+        };
+        let keeps = |found: &Assessment| found.defects.iter().any(|other| is_alike(&other));
+        let subject = self.reduce_while(&shown, &keeps, &|_| ())?;
+        let found = self.oracle.assess(&subject, request)?;
+        let defect =
+            found.showing(&defect.key()).or_else(|| found.defects.iter().find(is_alike)).unwrap_or(defect);
+        Ok(Shown { subject, defect: defect.clone(), request: request.clone() })
     }
 
     /// The reduced case with its defect, if the same pass is still at fault. That defect may be the same one in
@@ -118,9 +148,9 @@ impl Triager {
             return Ok(Bucket { id, pass, trigger: None, reduced });
         }
         // All wrong values look alike, so what the reduced program is made of tells them apart.
-        let shown = self.in_the_clear(shown)?.unwrap_or_else(|| shown.clone());
-        let small = self.reduce_shown(&shown, &|_| ())?;
-        let pass = self.pass_at_fault(&small, defect, &shown.request)?;
+        let (key, shown) = (defect.key(), self.in_the_clear(shown)?.unwrap_or_else(|| shown.clone()));
+        let Shown { subject: small, defect, request } = self.reduce_wrong_values(shown)?;
+        let pass = self.pass_at_fault(&small, &defect, &request)?;
         let trigger = small
             .module
             .as_ref()
@@ -128,7 +158,9 @@ impl Triager {
             .map(|module| Trigger::needed_by(&defect.key(), &small.case.pipeline, module));
         let parts = trigger.as_ref().map(|trigger| Vec::from_iter(trigger.parts.iter().cloned()).join(", "));
         let id = id(&pass, &format!("{}: {}", defect.portable_key(), parts.unwrap_or_default()));
-        Ok(Bucket { id, pass, trigger, reduced: Some(Shown { subject: small, ..shown }) })
+        // Repeats are told by the class that the case came with.
+        let trigger = trigger.map(|trigger| Trigger { symptom: key, ..trigger });
+        Ok(Bucket { id, pass, trigger, reduced: Some(Shown { subject: small, defect, request }) })
     }
 
     /// The reproducer in its most readable form, and the defect as it shows there with no shortcut taken.

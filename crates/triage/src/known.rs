@@ -3,6 +3,7 @@
 use crate::bisect::{Portable, assess_on};
 use crate::headers::with_headers;
 use crate::investigate::Triaged;
+use crate::reduce::is_clean_up;
 use crate::triager::Triager;
 use heir_fuzz_case::{Case, LitFile};
 use heir_fuzz_compiler::Error;
@@ -78,11 +79,13 @@ impl Known {
         Ok(self.finding.get_or_init(|| found).as_ref())
     }
 
-    /// False only if the case is known to fail in another pass.
+    /// False only if the case is known to fail in another pass. Where a clean-up brings a fault to light, a label may
+    /// name the pass that left it.
     fn may_be_in(&self, pass: &str) -> bool {
         let file = LitFile::new(&self.case.program);
-        let own =
-            self.stored_finding().map(|(record, _)| record.finding.pass.as_str()).or(file.header("pass"));
+        let label =
+            file.header("pass").filter(|_| !(is_clean_up(pass) && self.case.pipeline.emitter().is_some()));
+        let own = self.stored_finding().map(|(record, _)| record.finding.pass.as_str()).or(label);
         own.is_none_or(|own| pass_family(own) == pass_family(pass))
     }
 
@@ -189,10 +192,9 @@ impl Known {
             _ => defect.portable_key() == finding.symptom,
         };
         let is_same = |bucket: &Bucket| {
+            let triggers = bucket.trigger.as_ref().zip(finding.trigger.as_ref());
             bucket.id == finding.id
-                || (bucket.pass == finding.pass
-                    && bucket.trigger.is_some()
-                    && bucket.trigger == finding.trigger)
+                || (bucket.pass == finding.pass && triggers.is_some_and(|(own, other)| own.is_like(other)))
         };
         Ok(self.assessment(triager)?.is_some_and(|assessment| assessment.defects.iter().any(is_alike))
             && self.buckets(triager)?.iter().any(is_same))

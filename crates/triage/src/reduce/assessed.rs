@@ -15,8 +15,11 @@ use std::time::{Duration, Instant};
 /// What building emitted code counts as, in trials. Most of a build's cost is the same for one program or many.
 const BUILD_TRIALS: usize = 16;
 const BUILD_BATCH: usize = 8;
-/// Passes that prepare nothing for those behind them.
-const CLEAN_UPS: [&str; 4] = ["canonicalize", "cse", "sccp", "apply-folders"];
+
+/// Whether the pass prepares nothing for those behind it.
+pub(crate) fn is_clean_up(pass: &str) -> bool {
+    ["canonicalize", "cse", "sccp", "apply-folders"].contains(&pass)
+}
 
 struct Assessed<'a> {
     reducer: &'a Reducer<'a>,
@@ -114,8 +117,7 @@ fn keeps_setup(whole: &Pipeline, shorter: &Pipeline) -> bool {
     };
     let mut originals = whole.passes.iter();
     shorter.passes.iter().all(|pass| {
-        let original = originals
-            .find(|original| original.name == pass.name || !CLEAN_UPS.contains(&original.name.as_str()));
+        let original = originals.find(|original| original.name == pass.name || !is_clean_up(&original.name));
         original.is_some_and(|original| {
             original.name == pass.name
                 && original.options.iter().all(|option| pass.options.contains(option) || !is_binding(option))

@@ -14,6 +14,7 @@ mod structure;
 mod types;
 mod variant;
 
+pub(crate) use assessed::is_clean_up;
 pub(crate) use cleartext::cleartext_part;
 pub(crate) use goal::passes_on_baseline;
 pub(crate) use ports::keeping_result;
