@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 
 const MAX_WORDS: usize = 8;
 
-/// Quoted code, and whatever stands in brackets.
+/// Quoted code, whatever stands in brackets, and a compiler's guess at a name.
 static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"\B'[^']*'|`[^`']*[`']|"[^"]*"|\([^()]+\)|\{[^}]*\}|\[[^\]]*\]"#).expect("a valid pattern")
+    Regex::new(r#"\B'[^']*'|`[^`']*[`']|"[^"]*"|\([^()]+\)|\{[^}]*\}|\[[^\]]*\]|; did you mean"#)
+        .expect("a valid pattern")
 });
 
 /// The first plain words of a message. Names of values and types have digits, or are shorter than three letters.
@@ -30,6 +31,7 @@ mod tests {
         );
         assert_eq!(gist("invalid operation: v1 && ct (operator && on int16)"), "invalid operation");
         assert_eq!(gist("Rotate(): EvalKey for index [5] isn't found"), "Rotate EvalKey for index isn found");
+        assert_eq!(gist("'v3' was not declared; did you mean 'v2'?"), "was not declared");
         assert_ne!(gist("'v3' was not declared"), gist("redeclaration of 'v3'"));
     }
 }

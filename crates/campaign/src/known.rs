@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use heir_fuzz_case::LitFile;
-use heir_fuzz_causes::Causes;
+use heir_fuzz_causes::{Causes, needs_misprinted_op};
 use heir_fuzz_finding::{Detail, Record, Verdict};
 use heir_fuzz_store::{Folder, mlir_files};
 use heir_fuzz_triage::{Known, Triager};
@@ -51,7 +51,11 @@ impl<'a> KnownCauses<'a> {
 
     /// The cheap signs go first. A known case is triaged only if nothing else tells, and it fails alike.
     pub fn include(&self, triager: &Triager, record: &Record, detail: &Detail) -> Result<bool> {
-        let has_cause = || self.causes.lock().known_as(record, detail).is_some();
+        let has_cause = || {
+            let mut stored = self.cases.iter().filter_map(Known::stored_finding);
+            self.causes.lock().known_as(record, detail).is_some()
+                || stored.any(|(known, _)| needs_misprinted_op(&record.finding, &known.finding))
+        };
         let mut is_known = has_cause() || Known::any_covers(self.cases, triager, &record.finding)?;
         for case in self.cases {
             if !is_known && let Some((other, its_detail)) = case.finding_like(triager, &record.finding)? {

@@ -5,6 +5,7 @@ mod clue;
 mod examples;
 mod flow;
 mod group;
+mod misprint;
 mod outline;
 mod rank;
 mod stack;
@@ -12,5 +13,6 @@ mod standard;
 mod title;
 
 pub use group::{Cause, Causes, Link};
+pub use misprint::needs_misprinted_op;
 pub use rank::{Impact, Rank, rank};
 pub use title::{culprit, title};

@@ -205,7 +205,49 @@ fn wrong_results_need_the_same_pattern_class_and_traits() {
     apart(wrong("differs", "a", "Fuse", ""), wrong("differs", "a", "Split", ""));
     apart(wrong("differs", "a", "Fuse", ""), wrong("diverges", "a", "Fuse", ""));
     apart(wrong("differs", "a", "Fuse", ""), wrong("differs", "a", "Fuse", "i128"));
-    apart(wrong("differs", "a", "", "tensor.pad"), wrong("differs", "a", "", "tensor.pad"));
+}
+
+#[test]
+fn without_a_pattern_wrong_results_go_by_their_pass_and_plain_ops() {
+    let wrong = |class: &str, pass, program| Example::new(&format!("wrong-result: {class}"), pass, program);
+    let padded = || wrong("differs", "a", "tensor.pad");
+    joined(padded(), wrong("poison", "a", "secret.generic\ntensor.pad"), "a miscompiles tensor.pad");
+    joined(
+        padded(),
+        Example::new("verifier: x", "a", "tensor.pad").checked("reuse", StepName::Run),
+        "miscompiles",
+    );
+    apart(padded(), Example::new("verifier: x", "a", "tensor.pad").checked("levels", StepName::HeirOpt));
+    apart(padded(), wrong("differs", "b", "tensor.pad"));
+    apart(padded(), wrong("differs", "a", "tensor.pad\nlinalg.dot"));
+    apart(wrong("differs", "a", ""), wrong("poison", "a", ""));
+    let product = || wrong("differs", "a", "polynomial.mul : !polynomial.polynomial<>");
+    apart(product(), product());
+}
+
+#[test]
+fn code_for_the_same_ops_that_fails_to_compile_alike_is_one_bug() {
+    let unbuilt = |error: &str, pass, program| {
+        Example::new(&format!("verifier: emit at build: go: {error}"), pass, program)
+            .checked("emit", StepName::Build)
+    };
+    let first = || unbuilt("undefined NaN", "emit-a", "arith.constant");
+    joined(first(), unbuilt("undefined Inf", "emit-a", "arith.constant"), "fails to compile");
+    apart(first(), unbuilt("undefined Inf", "emit-b", "arith.constant"));
+    apart(first(), unbuilt("undefined Inf", "emit-a", "arith.cmpf"));
+    apart(first(), unbuilt("syntax error", "emit-a", "arith.constant"));
+}
+
+#[test]
+fn one_refusal_of_sibling_ops_is_one_bug() {
+    let refused = |why: &str| {
+        Example::new(&format!("leftover: leftover at heir-translate: {why}"), "emit-a", "")
+            .checked("leftover", StepName::HeirTranslate)
+    };
+    joined(refused("Only vectors at a.decode"), refused("Only vectors at a.decode_ckks"), "same message");
+    apart(refused("Only vectors at a.decode"), refused("Only vectors at b.decode"));
+    apart(refused("Only vectors at a.decode"), refused("Only scalars at a.encode"));
+    apart(refused("unable find printer for at a.x"), refused("unable find printer for at a.y"));
 }
 
 #[test]
