@@ -133,6 +133,17 @@ fn a_wrong_run_is_blamed_on_the_pass_that_broke_a_rule_or_chose_the_moduli() {
 }
 
 #[test]
+#[ignore = "needs Go"]
+fn the_report_of_a_failed_run_names_the_rule_that_was_broken_before() {
+    let desk = Desk::new();
+    desk.take("backends/bugs/lattigo-bootstrap-before-rescale", "a.mlir");
+    desk.run("triage a.mlir --out out").exits(0);
+    let folder = format!("out/findings/{}", desk.names("out/findings").concat());
+    assert_eq!(desk.json(&format!("{folder}/detail.json"))["broken_rule"][0], "scale");
+    assert!(desk.read(&format!("{folder}/report.md")).contains("the scale must stay below the modulus"));
+}
+
+#[test]
 #[ignore = "needs g++"]
 fn the_commands_of_a_report_show_the_bug_without_heir_fuzz() {
     let desk = Desk::new();

@@ -45,18 +45,20 @@ impl Triager {
         for (fidelity, effort) in attempts {
             let shown = self.shown_under(subject, &key, request.clone().fidelity(fidelity).effort(effort))?;
             if shown.is_some() {
-                return Ok(shown);
+                return self.unless_on_baseline(shown);
             }
         }
         Ok(None)
     }
 
     fn shown_under(&self, subject: &Subject, key: &str, request: Request) -> Result<Option<Shown>, Error> {
-        let Some(defect) = self.oracle.assess(subject, &request)?.showing(key).cloned() else {
-            return Ok(None);
-        };
-        let is_own = passes_on_baseline(self.baseline(), subject, &request)?;
-        Ok(is_own.then(|| Shown { subject: subject.clone(), defect, request }))
+        let defect = self.oracle.assess(subject, &request)?.showing(key).cloned();
+        Ok(defect.map(|defect| Shown { subject: subject.clone(), defect, request }))
+    }
+
+    fn unless_on_baseline(&self, shown: Option<Shown>) -> Result<Option<Shown>, Error> {
+        let Some(shown) = shown else { return Ok(None) };
+        Ok(passes_on_baseline(self.baseline(), &shown.subject, &shown.request)?.then_some(shown))
     }
 
     pub(crate) fn reduce_shown(&self, shown: &Shown, on_progress: &dyn Fn(&Case)) -> Result<Subject, Error> {
@@ -129,10 +131,12 @@ impl Triager {
             .as_ref()
             .ok()
             .filter(|_| defect.step == StepName::Run && pipeline.emitter().is_some());
-        match module.and_then(cleartext_part) {
-            Some(part) => self.shown_under(&Subject::new(part, pipeline), &defect.key(), request.clone()),
-            None => Ok(None),
-        }
+        let Some(part) = module.and_then(cleartext_part) else { return Ok(None) };
+        self.unless_on_baseline(self.shown_under(
+            &Subject::new(part, pipeline),
+            &defect.key(),
+            request.clone(),
+        )?)
     }
 
     pub(crate) fn bucket(&self, shown: &Shown, is_known: &dyn Fn(&str) -> bool) -> Result<Bucket, Error> {

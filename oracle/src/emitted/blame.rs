@@ -2,7 +2,7 @@
 
 use super::confirm::Attempt;
 use super::route::with_emitter;
-use super::stages::{first_wrong_stage, rule_breaker};
+use super::stages::{STATE_RULES, first_wrong_stage, rule_breaker};
 use super::trial::Trial;
 use super::undone::configuration;
 use crate::assess::Compilation;
@@ -80,11 +80,10 @@ impl Inquiry<'_> {
         if self.dies_saying(&CONTEXT_WORDS) {
             return Ok(context_pass);
         }
-        let rules =
-            if self.manages_itself() { &["dimension"][..] } else { &["dimension", "levels", "scale"] };
+        let rules = if self.manages_itself() { &["dimension"][..] } else { &STATE_RULES };
         let evidence = self.oracle.evidence(one, self.request);
         if self.defect.check != "reuse"
-            && let Some(pass) = rule_breaker(&evidence, &snapshots_of(stages.iter().cloned()), rules)
+            && let Some((pass, _)) = rule_breaker(&evidence, &snapshots_of(stages.iter().cloned()), rules)
         {
             return Ok(Some(pass));
         }

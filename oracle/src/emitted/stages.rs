@@ -1,11 +1,14 @@
 //! Where the last step cannot be judged, judges the last stage that can be.
 
 use crate::assess::Compilation;
-use crate::{Oracle, Request};
+use crate::{Oracle, Request, Subject};
 use heir_fuzz_checks::{Answer, CHECKS, Evidence, Snapshot};
 use heir_fuzz_compiler::Error;
 use heir_fuzz_finding::{Defect, Judgement, StepName, Symptom};
 use heir_fuzz_ir::views::Ciphertext;
+
+/// The rules on the state of ciphertexts.
+pub(super) const STATE_RULES: [&str; 3] = ["dimension", "levels", "scale"];
 
 fn judge(evidence: &Evidence, stage: &Snapshot) -> Judgement {
     evidence.value_oracle().judge_with(&stage.output, None, evidence.arguments)
@@ -24,15 +27,22 @@ pub(super) fn first_wrong_stage(evidence: &Evidence, stages: &[Snapshot]) -> Opt
     wrong.last().map(|(pass, _)| pass.into())
 }
 
-/// The pass at fault, if the last stage in a scheme's own dialect breaks one of these rules. Below it, ciphertexts no
+/// The pass at fault and the defect, if the last stage in a scheme's own dialect breaks one of these rules. Below it, ciphertexts no
 /// longer declare their state.
-pub(super) fn rule_breaker(evidence: &Evidence, stages: &[Snapshot], rules: &[&str]) -> Option<String> {
+pub(super) fn rule_breaker(
+    evidence: &Evidence,
+    stages: &[Snapshot],
+    rules: &[&str],
+) -> Option<(String, Defect)> {
     let is_typed = |stage: &Snapshot| stage.output.used_types().iter().any(|ty| Ciphertext::is(ty.element()));
     let stages = &stages[..=stages.iter().rposition(is_typed)?];
     let evidence = evidence.at(&stages.last()?.output);
     CHECKS.iter().filter(|check| rules.contains(&check.name())).find_map(|check| {
         match check.judge(&evidence) {
-            Answer::Fail(defects) => check.blame(defects.first()?, &evidence, stages),
+            Answer::Fail(defects) => {
+                let defect = defects.into_iter().next()?;
+                Some((check.blame(&defect, &evidence, stages)?, defect))
+            }
             _ => None,
         }
     })
@@ -46,6 +56,15 @@ fn at_stage(pass: &str, symptom: Symptom) -> Defect {
 }
 
 impl Oracle {
+    /// The rule on ciphertexts that `pass` has broken by the time the case is lowered to a back end.
+    pub fn rule_broken_by(&self, pass: &str, subject: &Subject) -> Result<Option<Defect>, Error> {
+        let (outcome, request) = (self.compiler.compile(&subject.case)?, Request::default());
+        let Ok(one) = self.compilation(subject, &outcome)? else { return Ok(None) };
+        let broken =
+            rule_breaker(&self.evidence(&one, &request), &self.snapshots(&subject.case)?, &STATE_RULES);
+        Ok(broken.filter(|(breaker, _)| breaker == pass).map(|(_, defect)| defect))
+    }
+
     /// Adds to the reason for a later step's `unchecked` how far values are known to agree.
     pub(super) fn fall_back_on_stages(&self, one: &mut Compilation, request: &Request) -> Result<(), Error> {
         let is_skipped = |(step, answer): &(StepName, Answer)| {

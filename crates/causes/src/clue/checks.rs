@@ -56,14 +56,16 @@ pub(super) fn blind_spot(facts: &Facts) -> Option<Clue> {
         .filter(|_| facts.detail.check == "secrecy" && !is_seen)
 }
 
-/// A ciphertext in the wrong state breaks a rule at whichever op takes it next. What tells causes apart is the control
+/// A ciphertext in the wrong state breaks a rule at whichever op takes it next, and makes a library fail. What tells causes apart is the control
 /// flow that the reduced program still needs.
 pub(super) fn mismanaged(facts: &Facts) -> Option<Clue> {
     let Facts { finding, detail, pass, outline, .. } = facts;
-    let rule = match detail.check.as_str() {
+    let (check, symptom) =
+        detail.broken_rule.as_ref().map_or((&detail.check, &finding.symptom), |rule| (&rule.0, &rule.1));
+    let rule = match check.as_str() {
         // Each of its rules comes down to a relinearization that is missing.
         "dimension" => "",
-        "levels" | "scale" => finding.symptom.rsplit_once(": ")?.1.split_once(" at ")?.0,
+        "levels" | "scale" => symptom.rsplit_once(": ")?.1.split_once(" at ")?.0,
         _ => return None,
     };
     let flow = outline.control_flow();
@@ -72,8 +74,8 @@ pub(super) fn mismanaged(facts: &Facts) -> Option<Clue> {
     }
     // Loops get several steps of their own in such a pass. A branch is merely walked, and then any rule may break.
     let place = if flow.contains("branch") { "branch".into() } else { format!("{} {rule}", listed(&flow)) };
-    let says = format!("{pass} fails the {} check under the same control flow", detail.check);
-    clue("state", &[pass, &detail.check, &place], says)
+    let says = format!("{pass} fails the {check} check under the same control flow");
+    clue("state", &[pass, check, &place], says)
 }
 
 /// IR that does not parse stops heir-translate as it stops heir-opt. A defect's identity has the first plain words.

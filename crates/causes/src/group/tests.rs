@@ -329,6 +329,20 @@ fn leaks_go_by_the_route_that_the_analysis_misses() {
 }
 
 #[test]
+fn a_run_that_fails_has_the_cause_of_the_rule_that_its_ir_breaks() {
+    let panic = |rule: Option<&str>| {
+        let mut example = Example::new("crash: run at run: x", "a", "").checked("run", StepName::Run);
+        example.detail.broken_rule =
+            rule.map(|rule| ("scale".into(), format!("scale at heir-opt: {rule} at sum")));
+        example
+    };
+    let overflow = || broken("scale", "overflow at product", "a", "");
+    joined(overflow(), panic(Some("overflow")), "fails the scale check");
+    apart(overflow(), panic(Some("operands")));
+    apart(overflow(), panic(None));
+}
+
+#[test]
 fn wrong_states_go_by_their_pass_and_control_flow() {
     let dimension = |identity, pass, program| broken("dimension", identity, pass, program);
     joined(

@@ -7,6 +7,7 @@ mod pattern;
 
 pub use frames::name_frames;
 
+use heir_fuzz_case::Pass;
 use heir_fuzz_compiler::Error;
 use heir_fuzz_finding::{Defect, Detail, StepName, Symptom};
 use heir_fuzz_oracle::{Oracle, Subject};
@@ -16,7 +17,7 @@ pub(crate) fn gather(
     oracle: &Oracle,
     subject: &Subject,
     defect: &Defect,
-    _pass: &str,
+    pass: &str,
     detail: &mut Detail,
 ) -> Result<(), Error> {
     let compiler = &oracle.compiler;
@@ -34,6 +35,13 @@ pub(crate) fn gather(
             detail.pattern = pattern::at_fault(oracle, subject, defect.verdict())?;
         }
         _ => {}
+    }
+    if defect.step == StepName::Run
+        && !Pass::new(pass, "").is_emitter()
+        && let Some(rule) = oracle.rule_broken_by(pass, subject)?
+    {
+        detail.notes.push(format!("Before it is lowered, the IR breaks a rule: {}.", rule.symptom.summary()));
+        detail.broken_rule = Some((rule.check.into(), rule.portable_key()));
     }
     Ok(())
 }
