@@ -2,12 +2,15 @@
 
 use super::{arith, at};
 use crate::program::{Rule, Step};
-use crate::{Datum, Required, Run};
+use crate::{Datum, Required, Run, Tensor};
 use heir_fuzz_ir::views::Plaintext;
 use heir_fuzz_ir::{Attr, Int, Type};
 use heir_fuzz_ring::bits;
 
 pub(super) fn rule(name: &str) -> Option<Rule> {
+    if name == "create_trivial" {
+        return Some(Rule::Constant(trivial));
+    }
     Some(Rule::Element(match name {
         "and" => |_, s, x| result(s, gate(x, |a, b| a & b)?),
         "or" => |_, s, x| result(s, gate(x, |a, b| a | b)?),
@@ -23,7 +26,11 @@ pub(super) fn rule(name: &str) -> Option<Rule> {
         "neq" => |_, s, x| comparison(s, x, 1),
         "cmp" => |_, s, x| comparison(s, x, s.int_attr("predicate")?),
         "cmux" => |_, _, x| at(x, if at(x, 0)?.is_true()? { 1 } else { 2 }).cloned(),
-        "create_trivial" => |_, s, _| result(s, s.attr("value")?.as_int().required()?.clone()),
+        "cast" => |_, s, x| result(s, at(x, 0)?.int()?.clone()),
+        "min" => |_, s, x| extremum(s, x, Ord::min),
+        "max" => |_, s, x| extremum(s, x, Ord::max),
+        "sshl" => |_, s, x| shifted(s, x, |value, amount| value << amount),
+        "sshr" => |_, s, x| shifted(s, x, |value, amount| value >> amount),
         "lut2" | "lut3" | "lut4" | "truth_table" => |_, s, x| {
             // The first operand is the highest bit of the position.
             look_up(
@@ -70,6 +77,35 @@ fn result(step: &Step, value: Int) -> Run<Datum> {
     let width = step.prepared(|| Widths::of(step))?.output;
     Ok(if step.output()?.is_int() { bits::signed(&value, width) } else { bits::unsigned(&value, width) }
         .into())
+}
+
+fn trivial(step: &Step) -> Run<Datum> {
+    let encrypted = |value: &Attr| {
+        let width = Widths::of(step)?.output;
+        Ok(bits::unsigned(value.as_int().required()?, width).into())
+    };
+    let (value, shape) = (step.attr("value")?, step.result_type()?.shape());
+    let Some(shape) = shape else { return encrypted(value) };
+    let data: Vec<Datum> = value.as_array().required()?.iter().map(encrypted).collect::<Run<_>>()?;
+    (data.len() == step.result_type()?.element_count())
+        .then(|| Tensor { shape: shape.into(), data }.into())
+        .required()
+}
+
+/// The second operand may be a cleartext, which is held as signed.
+fn extremum(step: &Step, x: &[Datum], choose: fn(Int, Int) -> Int) -> Run<Datum> {
+    let width = step.prepared(|| Widths::of(step))?.output;
+    result(step, choose(bits::unsigned(at(x, 0)?.int()?, width), bits::unsigned(at(x, 1)?.int()?, width)))
+}
+
+/// HEIR's docs call the shift to the right arithmetic.
+fn shifted(step: &Step, x: &[Datum], shift: fn(Int, usize) -> Int) -> Run<Datum> {
+    let width = step.prepared(|| Widths::of(step))?.output;
+    let amount =
+        usize::try_from(step.int_attr("shiftAmount")?).ok().filter(|amount| *amount < width as usize);
+    amount.map_or(Ok(step.poison()), |amount| {
+        result(step, shift(bits::signed(at(x, 0)?.int()?, width), amount))
+    })
 }
 
 fn binary(step: &Step, x: &[Datum], op: fn(&Int, &Int) -> Int) -> Run<Datum> {
