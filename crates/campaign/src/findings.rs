@@ -81,6 +81,15 @@ impl<'a> Findings<'a> {
         stored.filter(|finding| finding.status != Status::Fixed).cloned()
     }
 
+    /// The finding of a known campaign that can be stored as it is.
+    pub fn known_copy(&self, triager: &Triager, id: &str) -> Option<&'a (Record, Detail)> {
+        let compiler = &triager.oracle.compiler;
+        // What a wrapper starts can change while its hash stays.
+        self.known
+            .stored(id, compiler.hash())
+            .filter(|_| !compiler.is_wrapper() && triager.baseline().is_none())
+    }
+
     /// Takes up the findings that earlier runs and other shards have stored, and returns them.
     pub fn take_up(&self) -> Result<Vec<Record>> {
         let ids =

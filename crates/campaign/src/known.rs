@@ -49,6 +49,13 @@ impl<'a> KnownCauses<'a> {
         Self { cases, causes: Mutex::new(Causes::of(stored)) }
     }
 
+    /// The finding with this id, if the very same compiler showed it. There is then nothing to add by triage.
+    pub fn stored(&self, id: &str, compiler_hash: &str) -> Option<&'a (Record, Detail)> {
+        let mut stored =
+            self.cases.iter().filter(|case| case.is_stored_as(id)).filter_map(Known::stored_finding);
+        stored.find(|(record, _)| record.finding.compiler_sha256 == compiler_hash)
+    }
+
     /// The cheap signs go first. A known case is triaged only if nothing else tells, and it fails alike.
     pub fn include(&self, triager: &Triager, record: &Record, detail: &Detail) -> Result<bool> {
         let has_cause = || {

@@ -50,3 +50,18 @@ fn a_new_face_of_a_known_cause_passes_the_gate() {
         faces.iter().all(|id| desk.json(&format!("again/findings/{id}/finding.json"))["status"] == "known")
     );
 }
+
+#[test]
+fn a_bug_that_the_same_binary_showed_before_is_copied() {
+    let desk = Desk::new();
+    let run =
+        "run --family polynomial --passes=--mod-arith-to-arith --cases 40 --seed 1 --jobs 1 --no-coverage";
+    desk.run(&format!("{run} --out first")).exits(0);
+    let ids = desk.names("first/findings");
+    let repro = |folder| format!("{folder}/findings/{}/repro.mlir", ids[0]);
+    desk.write(&repro("first"), desk.read(&repro("first")) + "// a remark\n");
+    desk.run(&format!("{run} --out again --known first")).exits(0);
+    assert_eq!(desk.names("again/findings"), ids);
+    assert_eq!(desk.read(&repro("again")), desk.read(&repro("first")));
+    assert_eq!(desk.json(&format!("again/findings/{}/finding.json", ids[0]))["status"], "known");
+}

@@ -7,6 +7,8 @@ use std::collections::{BTreeSet, HashSet};
 
 /// Faults of noise and of counts need some length.
 const MANY_OPS: usize = 6;
+/// Faults of the ring's size need a tensor that fills it.
+const MANY_ELEMENTS: usize = 1024;
 
 const SEVERAL_RESULTS: &str = "several results";
 
@@ -61,6 +63,10 @@ fn parts(module: &Module) -> BTreeSet<String> {
                 .any(&|op| op.is_constant() && op.results.iter().any(|value| module.ty(*value).is_tensor())),
         ),
         ("many ops", ops.len() > MANY_OPS),
+        (
+            "many elements",
+            module.used_types().iter().any(|ty| ty.cleartext().element_count() > MANY_ELEMENTS),
+        ),
     ];
     let features = features.into_iter().filter(|feature| feature.1).map(|feature| feature.0);
     // On secrets an op becomes calls of a library, and shares no code with the same op in the clear.
@@ -122,6 +128,8 @@ mod tests {
         assert_eq!(needed(&[], &["%a"]), ["a returned argument"]);
         assert_eq!(needed(&["addi"; 6], &["%0"]), ["arith.addi"]);
         assert_eq!(needed(&["addi"; 7], &["%0"]), ["many ops"]);
+        let long = heir_fuzz_ir::parse(&program(&[], &["%a"]).to_string().replace("i8", "tensor<2048xi8>"));
+        assert!(parts(&long.unwrap()).contains("many elements"));
     }
 
     #[test]

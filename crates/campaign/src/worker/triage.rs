@@ -4,7 +4,7 @@ use super::Worker;
 use crate::state::Failing;
 use crate::tasks::gain_of;
 use anyhow::Result;
-use heir_fuzz_finding::Symptom;
+use heir_fuzz_finding::{Record, Symptom};
 use heir_fuzz_oracle::Request;
 use heir_fuzz_schedule::Failure;
 use heir_fuzz_store::CaseDir;
@@ -63,23 +63,34 @@ impl Worker<'_> {
     fn bucket_of(&self, failure: &Failure<Failing>) -> Result<Bucket> {
         let (campaign, Failing { subject, defect, .. }) = (self.campaign, &failure.case);
         let (triager, mut bucket) = (&campaign.sides[failure.side].triager, Bucket::default());
-        let is_stored = |id: &str| campaign.findings.resolve(id).is_some();
+        let findings = &campaign.findings;
+        let is_stored =
+            |id: &str| findings.resolve(id).is_some() || findings.known_copy(triager, id).is_some();
         let (id, trigger) = match triager.triage(subject, defect, &Request::default(), &is_stored)? {
             (Triaged::NotShown, _) => return Ok(Bucket::default()),
             (Triaged::Flaky { id, case }, _) => {
                 campaign.folder.write(&format!("{}/{id}.mlir", CaseDir::Flaky.name()), case.to_string())?;
                 return Ok(Bucket::default());
             }
-            (Triaged::Repeat { id, trigger }, _) => (id, trigger),
+            (Triaged::Repeat { id, trigger }, _) => {
+                if let (None, Some((record, detail))) =
+                    (findings.resolve(&id), findings.known_copy(triager, &id))
+                {
+                    let mut record = Record { original: subject.case.to_string(), ..record.clone() };
+                    record.finding.hits = 1;
+                    findings.add(triager, record, Some(detail.clone()))?;
+                }
+                (id, trigger)
+            }
             (Triaged::New(mut record), detail) => {
                 record.finding.ignores_preconditions = failure.crashes_only;
                 let found = (record.finding.id.clone(), record.finding.trigger.clone());
                 bucket.is_new_finding = true;
-                bucket.is_new_cause = campaign.findings.add(triager, *record, detail)?;
+                bucket.is_new_cause = findings.add(triager, *record, detail)?;
                 found
             }
         };
-        let Some(stored) = campaign.findings.resolve(&id) else { return Ok(Bucket::default()) };
+        let Some(stored) = findings.resolve(&id) else { return Ok(Bucket::default()) };
         // Inside a named pipeline the guilty pass does not show, so the pipeline stands for it. All hangs have one key,
         // so it would stand for too many of those.
         let pipeline = &subject.case.pipeline;
