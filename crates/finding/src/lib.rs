@@ -12,6 +12,7 @@ mod shape;
 mod symptom;
 mod trigger;
 mod verdict;
+mod windows;
 
 pub use crash::Crash;
 pub use defect::{Attachment, Defect, StepName};
@@ -24,3 +25,4 @@ pub use shape::{MEMORY_ACCESS, main_ops, shape, unusual_features};
 pub use symptom::{Judgement, Symptom};
 pub use trigger::Trigger;
 pub use verdict::{Class, Mismatch, Verdict};
+pub use windows::{WINDOW_FEATURES, window_features};

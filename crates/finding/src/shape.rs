@@ -1,7 +1,7 @@
 //! What a program is made of, once names and numbers are left out. Stored ids hash these rules and phrases, so
 //! they are frozen.
 
-use crate::{Mismatch, Symptom, op_family};
+use crate::{Mismatch, Symptom, op_family, window_features};
 use heir_fuzz_ir::{Attr, Int, Module, Number, Op, Type, Value};
 use std::collections::BTreeSet;
 
@@ -151,7 +151,7 @@ pub fn shape(module: &Module, symptom: &Symptom, is_laid_out: bool) -> BTreeSet<
     let ops = ops.into_iter().map(kind).map(String::from);
     match unusual_features(module) {
         // Under layouts, which sizes go wrong is a matter of the slot count.
-        _ if is_laid_out => ops.collect(),
+        _ if is_laid_out => ops.chain(window_features(module).into_iter().map(String::from)).collect(),
         // A pass that takes lengths for powers of two does so whichever ops lead it there.
         unusual if unusual.contains(ODD_LENGTH) => unusual.into_iter().map(String::from).collect(),
         // Such a constant is misread whichever op reads it, but RNS has readers of its own.

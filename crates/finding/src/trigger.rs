@@ -1,6 +1,7 @@
 //! What a reduced wrong result needs, by which its repeats are told without any work.
 
 use crate::shape::{counts, kind, unusual_features};
+use crate::window_features;
 use heir_fuzz_case::Pipeline;
 use heir_fuzz_ir::{Module, Op};
 use serde::{Deserialize, Serialize};
@@ -34,7 +35,11 @@ impl Trigger {
     /// Everything that is in a case.
     pub fn of(symptom: &str, pipeline: &Pipeline, module: &Module) -> Self {
         let ops = module.ops().into_iter().filter(|op| counts(op) && op.name != "arith.constant");
-        let plain = ops.map(|op| kind(&op.name)).chain(unusual_features(module)).map(String::from);
+        let plain = ops
+            .map(|op| kind(&op.name))
+            .chain(unusual_features(module))
+            .chain(window_features(module))
+            .map(String::from);
         let folded =
             ops_on_constants(module).into_iter().map(|op| format!("{}{ON_CONSTANTS}", kind(&op.name)));
         let parts = plain.chain(folded).collect();

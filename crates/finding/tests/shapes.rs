@@ -214,3 +214,28 @@ fn a_fault_on_constants_explains_no_other_use_of_its_op() {
     assert!(taking("%c").is_like(&taking("%a")));
     assert!(!taking("%c").is_like(&Trigger::of("differs", &Pipeline::default(), &function("i8", ""))));
 }
+
+#[test]
+fn convolutions_under_layouts_differ_by_their_windows() {
+    let convolution = |channels: i64, dilation: i64| {
+        let types = [format!("1x{channels}x3"), format!("1x{channels}x2"), "1x1x1".into()]
+            .map(|shape| format!("tensor<{shape}xi8>"));
+        let mut body =
+            String::from_iter((0..3).map(|n| format!("%{n} = \"tensor.empty\"() : () -> {}\n", types[n])));
+        body += &format!(
+            r#"%r = "linalg.conv_1d_ncw_fcw"(%0, %1, %2) <{{dilations = dense<{dilation}> : vector<1xi64>}}> : ({}) -> {}"#,
+            types.join(", "),
+            types[2]
+        );
+        function("i8", &body)
+    };
+    let parts = |module| Vec::from_iter(shape(&module, &Symptom::Leftover(String::new()), true)).join(", ");
+    assert_eq!(parts(convolution(1, 1)), "filters that are no constants, linalg.conv_1d_ncw_fcw");
+    assert_eq!(parts(convolution(1, 2)), "a dilation, filters that are no constants, linalg.conv_1d_ncw_fcw");
+    assert_eq!(
+        parts(convolution(2, 1)),
+        "filters that are no constants, linalg.conv_1d_ncw_fcw, several input channels"
+    );
+    let trigger = |module| Trigger::of("differs", &Pipeline::default(), &module);
+    assert!(!trigger(convolution(1, 2)).explains(&trigger(convolution(2, 1))));
+}

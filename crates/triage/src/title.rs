@@ -1,6 +1,8 @@
 //! The one line that names a finding.
 
-use heir_fuzz_finding::{Class, Defect, StepName, Symptom, UNKNOWN_PASS, main_ops, unusual_features};
+use heir_fuzz_finding::{
+    Class, Defect, StepName, Symptom, UNKNOWN_PASS, main_ops, unusual_features, window_features,
+};
 use heir_fuzz_ir::{Module, Type};
 
 const MAX_MESSAGE: usize = 90;
@@ -15,7 +17,10 @@ pub(crate) fn topic(module: &Module) -> String {
         [first @ .., last] if first.len() < 3 => format!("{} and {last}", first.join(", ")),
         _ => format!("{} and more", ops[..3].join(", ")),
     };
-    unusual_features(module).first().map_or(ops.clone(), |feature| format!("{ops} with {feature}"))
+    window_features(module)
+        .first()
+        .or(unusual_features(module).first())
+        .map_or(ops.clone(), |feature| format!("{ops} with {feature}"))
 }
 
 /// Without ops, it is the signature that matters.

@@ -5,7 +5,7 @@ use crate::outline::is_upstream;
 use crate::rank::is_missing_feature;
 use crate::stack::{self, Place};
 use crate::title::short_name;
-use heir_fuzz_finding::{FrameOwner, Verdict};
+use heir_fuzz_finding::{FrameOwner, Verdict, WINDOW_FEATURES};
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -31,7 +31,10 @@ pub(super) fn same_ops(facts: &Facts) -> Option<Clue> {
     let is_wrong = finding.verdict == Verdict::WrongResult || detail.check == "reuse";
     let is_plain = !outline.has_ring_types && !pass.starts_with("emit-") && detail.pattern.is_none();
     let ops = Some(outline.working_ops().join(", ")).filter(|ops| is_wrong && is_plain && !ops.is_empty())?;
-    clue("ops", &[pass, &ops, &listed(&outline.traits)], format!("{pass} miscompiles {ops}"))
+    let is_needed =
+        |feature: &&str| finding.trigger.as_ref().is_some_and(|needs| needs.parts.contains(*feature));
+    let window = listed(&WINDOW_FEATURES.into_iter().filter(is_needed).collect());
+    clue("ops", &[pass, &ops, &listed(&outline.traits), &window], format!("{pass} miscompiles {ops}"))
 }
 
 pub(super) fn crash_place(facts: &Facts) -> Option<Clue> {

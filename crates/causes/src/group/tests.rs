@@ -2,7 +2,7 @@
 
 use crate::Causes;
 use crate::examples::Example;
-use heir_fuzz_finding::StepName;
+use heir_fuzz_finding::{StepName, Trigger};
 
 fn causes(examples: &[&Example]) -> Causes {
     Causes::of(examples.iter().map(|example| (&example.record, &example.detail)))
@@ -223,6 +223,10 @@ fn without_a_pattern_wrong_results_go_by_their_pass_and_plain_ops() {
     apart(wrong("differs", "a", ""), wrong("poison", "a", ""));
     let product = || wrong("differs", "a", "polynomial.mul : !polynomial.polynomial<>");
     apart(product(), product());
+    let mut dilated = padded();
+    dilated.record.finding.trigger =
+        Some(Trigger { symptom: String::new(), passes: [].into(), parts: ["a dilation".into()].into() });
+    apart(padded(), dilated);
 }
 
 #[test]

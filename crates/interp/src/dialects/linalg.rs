@@ -5,6 +5,7 @@ use super::{at, math};
 use crate::indices::Indices;
 use crate::program::{Rule, Step};
 use crate::{Datum, Machine, Required, Run, undefined};
+use heir_fuzz_ir::views::{Axis, Sliding};
 use heir_fuzz_ir::{AffineExpr, AffineMap, AffineOp};
 
 /// A multiply-add, with its yield. Neural networks are mostly this, and their size is known beforehand.
@@ -53,46 +54,34 @@ fn indexing_maps(step: &Step, x: &[Datum]) -> Option<Vec<AffineMap>> {
                 AffineMap::projection(2 * rank, 0..rank),
             ]
         }
-        "conv_1d_ncw_fcw" | "conv_2d_nchw_fchw" => sliding_maps(step, rank.checked_sub(2)?, true)?,
-        "pooling_ncw_sum" | "pooling_nchw_sum" | "pooling_ncw_max" | "pooling_nchw_max" => {
-            sliding_maps(step, rank.checked_sub(2)?, false)?
-        }
         "broadcast" => vec![without(listed("dimensions")?), identity],
         "transpose" => vec![identity, AffineMap::projection(rank, listed("permutation")?)],
         "reduce" => [vec![identity; x.len() / 2], vec![without(listed("dimensions")?); x.len() / 2]].concat(),
         "fill" | "copy" | "map" | "add" | "sub" | "mul" | "div" | "negf" | "max" | "min" | "select" => {
             x.iter().map(|operand| AffineMap::projection(rank, 0..operand.shape().len())).collect()
         }
-        _ => return None,
+        _ => sliding_maps(&Sliding::of(step.op, step.module)?),
     })
 }
 
-/// The strides or dilations, one for each axis.
-fn per_axis(step: &Step, name: &str, axes: usize) -> Option<Vec<i64>> {
-    let Some(attr) = step.op.attr(name) else { return Some(vec![1; axes]) };
-    // A dense vector is text to the parser.
-    let text = attr.to_string();
-    let list = text.strip_prefix("dense<")?.split_once('>')?.0.trim_matches(['[', ']']);
-    let numbers: Vec<i64> =
-        list.split(',').map(|number| number.trim().parse().ok()).collect::<Option<_>>()?;
-    if let [same] = numbers[..] { Some(vec![same; axes]) } else { (numbers.len() == axes).then_some(numbers) }
-}
-
-/// For a window that slides over a batch of channels with so many axes. The counters are the batch, the output's channel
-/// and places, for a convolution the input's channel, and then the places in the window.
-fn sliding_maps(step: &Step, axes: usize, mixes_channels: bool) -> Option<Vec<AffineMap>> {
-    let (strides, dilations) = (per_axis(step, "strides", axes)?, per_axis(step, "dilations", axes)?);
-    let (channel, window) = if mixes_channels { (2 + axes, 3 + axes) } else { (1, 2 + axes) };
-    let (dims, scaled) = (window + axes, |dim, factor| AffineExpr::Dim(dim).with(AffineOp::Mul, factor));
-    let place =
-        |axis| scaled(2 + axis, strides[axis]).binary(AffineOp::Add, scaled(window + axis, dilations[axis]));
-    let input = [0, channel].map(AffineExpr::Dim).into_iter().chain((0..axes).map(place)).collect();
-    let filter = [1, channel].into_iter().filter(|_| mixes_channels).chain(window..dims);
-    Some(vec![
+/// The counters are the batch, the output's channel and places, for a convolution the input's channel, and then the
+/// places in the window.
+fn sliding_maps(Sliding { filters, axes, .. }: &Sliding) -> Vec<AffineMap> {
+    let outputs = 2 + axes.len();
+    let (channel, window) = if filters.is_some() { (outputs, outputs + 1) } else { (1, outputs) };
+    let (dims, scaled) =
+        (window + axes.len(), |dim, factor| AffineExpr::Dim(dim).with(AffineOp::Mul, factor));
+    let place = |(index, axis): (usize, &Axis)| {
+        scaled(2 + index, axis.stride).binary(AffineOp::Add, scaled(window + index, axis.dilation))
+    };
+    let input =
+        [0, channel].map(AffineExpr::Dim).into_iter().chain(axes.iter().enumerate().map(place)).collect();
+    let filter = [1, channel].into_iter().filter(|_| filters.is_some()).chain(window..dims);
+    vec![
         AffineMap { dims, symbols: 0, results: input },
         AffineMap::projection(dims, filter),
-        AffineMap::projection(dims, 0..2 + axes),
-    ])
+        AffineMap::projection(dims, 0..outputs),
+    ]
 }
 
 /// Whether one point may write memory that another point reads or writes through another operand.

@@ -13,6 +13,7 @@ mod search;
 mod structure;
 mod types;
 mod variant;
+mod windows;
 
 pub(crate) use assessed::is_clean_up;
 pub(crate) use cleartext::cleartext_part;

@@ -1,9 +1,9 @@
 //! The cases that are one edit away from a case, and how large each is.
 
-use super::{literals, ports, regions, structure, types};
+use super::{literals, ports, regions, structure, types, windows};
 use heir_fuzz_case::Pipeline;
 use heir_fuzz_compiler::SLOT_OPTIONS;
-use heir_fuzz_finding::unusual_features;
+use heir_fuzz_finding::{unusual_features, window_features};
 use heir_fuzz_ir::{Module, Op};
 use heir_fuzz_oracle::Subject;
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -37,7 +37,9 @@ impl Variant {
     pub fn new(mut module: Module, pipeline: Pipeline, edit: Edit) -> Self {
         module.refresh_signatures();
         let options: usize = pipeline.passes.iter().map(|pass| pass.options.len()).sum();
-        let mut cost = 30 * pipeline.passes.len() + 2 * options + 8 * unusual_features(&module).len();
+        let mut cost = 30 * pipeline.passes.len()
+            + 2 * options
+            + 8 * (unusual_features(&module).len() + window_features(&module).len());
         module.root.walk(&mut |op| {
             let ports = op.blocks().map(|block| block.args.len()).sum::<usize>() + op.operands.len();
             // A sum is the plainest op, so others give way to it.
@@ -113,7 +115,7 @@ pub(super) fn variants(
     is_spent: impl Fn(Site) -> bool,
     visited: &mut FxHashSet<Site>,
 ) -> Vec<Variant> {
-    let mut all = Vec::new();
+    let (mut all, had_spare_places) = (Vec::new(), windows::has_spare_places(module));
     let mut visit = |kind: &str, op: Option<&Op>, make: &dyn Fn() -> Vec<Module>| {
         let place = op.map(|op| (&op.name, if op.results.is_empty() { &op.operands } else { &op.results }));
         // Any other edit can leave something unused.
@@ -127,7 +129,9 @@ pub(super) fn variants(
             if scope == Scope::Everything {
                 module.remove_dead_ops();
             }
-            all.push(Variant::new(module, pipeline.clone(), (site, number)));
+            if had_spare_places || !windows::has_spare_places(&module) {
+                all.push(Variant::new(module, pipeline.clone(), (site, number)));
+            }
         }
     };
     visit("functions", None, &|| structure::without_functions(module));
@@ -137,6 +141,9 @@ pub(super) fn variants(
             visit("structure", Some(ops[position]), &|| structure::variants(module, position));
             visit("regions", Some(ops[position]), &|| regions::variants(module, position));
             visit("literals", Some(ops[position]), &|| literals::variants(module, position));
+            visit("windows", Some(ops[position]), &|| {
+                windows::variants(module, position).unwrap_or_default()
+            });
         }
         visit("ports", None, &|| ports::variants(module));
         // These keep the number of ops, so they can wait until few are left.
