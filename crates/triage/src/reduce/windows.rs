@@ -12,8 +12,15 @@ const MOST_OF_ANY: i64 = 1 << 16;
 fn fixed_windows(op: &Op, module: &Module) -> Option<Sliding> {
     let windows = Sliding::of(op, module)?;
     let numbers = windows.axes.iter().flat_map(|axis| [axis.size, axis.places, axis.stride, axis.dilation]);
-    let mut numbers = numbers.chain([windows.batch, windows.channels]).chain(windows.filters);
+    let mut numbers = numbers
+        .chain([windows.batch, windows.channels])
+        .chain(windows.filters)
+        .chain(lengths(module, op)?.iter().copied());
     numbers.all(|number| (1..=MOST_OF_ANY).contains(&number)).then(|| windows.clone())
+}
+
+fn lengths<'m>(module: &'m Module, op: &Op) -> Option<&'m [i64]> {
+    module.ty(*op.operands.first()?).cleartext().shape()?.get(2..)
 }
 
 /// Each with one number smaller, or with no strides or no dilations.
@@ -42,17 +49,31 @@ fn simpler(whole: &Sliding) -> Vec<Sliding> {
     all
 }
 
+/// The same windows at as many places as an input of these lengths has room for.
+fn filling(windows: &Sliding, lengths: &[i64]) -> Sliding {
+    let mut copy = windows.clone();
+    for (axis, length) in copy.axes.iter_mut().zip(lengths) {
+        axis.places = ((length - (axis.size - 1) * axis.dilation - 1) / axis.stride + 1).max(1);
+    }
+    copy
+}
+
 /// The function with only this op, on these windows. Each operand stays a constant, a secret or a plain argument.
 fn with_windows(module: &Module, op: &Op, function: usize, windows: &Sliding) -> Option<Module> {
     let secrets = Vec::from_iter(module.ops()[function].marked_arguments());
     let (mut op, mut ops) = (op.clone(), Vec::new());
     windows.write_to(&mut op);
+    let mut shapes = windows.shapes();
+    // The input keeps what it can of its lengths, which may be the powers of two that a kernel needs.
+    for ((length, old), axis) in shapes[0][2..].iter_mut().zip(lengths(module, &op)?).zip(&windows.axes) {
+        *length = *old.clamp(length, &(*length + axis.stride - 1));
+    }
     edited(module, |copy| {
         with_op(copy, function, |function| {
             function.properties.remove("arg_attrs");
             function.blocks_mut().for_each(|body| body.args.clear());
         })?;
-        for (operand, shape) in op.operands.iter_mut().zip(windows.shapes()) {
+        for (operand, shape) in op.operands.iter_mut().zip(shapes) {
             let ty = Type::tensor(&shape, module.ty(*operand).element());
             *operand = if module.constant(*operand).is_some() {
                 let counting =
@@ -75,13 +96,7 @@ fn with_windows(module: &Module, op: &Op, function: usize, windows: &Sliding) ->
 pub(super) fn has_spare_places(module: &Module) -> bool {
     module.root.any(&|op| {
         let Some(windows) = fixed_windows(op, module) else { return false };
-        let ([needed, ..], input) = (windows.shapes(), module.ty(op.operands[0]).cleartext().shape());
-        let spare = input
-            .unwrap_or_default()
-            .iter()
-            .zip(needed)
-            .map(|(length, needed)| length.saturating_sub(needed));
-        spare.skip(2).zip(&windows.axes).any(|(spare, axis)| spare >= axis.stride)
+        lengths(module, op).is_some_and(|lengths| filling(&windows, lengths) != windows)
     })
 }
 
@@ -93,7 +108,9 @@ pub(super) fn variants(module: &Module, position: usize) -> Option<Vec<Module>> 
     let is_alone =
         body.ops.iter().all(|other| other.is_constant() || other.is_terminator() || other.name == op.name);
     (is_alone && op.results.len() == 1 && body.yielded() == op.results).then_some(())?;
-    Some(simpler(&whole).iter().filter_map(|windows| with_windows(module, op, function, windows)).collect())
+    let lengths = lengths(module, op)?;
+    let all = simpler(&whole).into_iter().flat_map(|windows| [filling(&windows, lengths), windows]);
+    Some(all.filter_map(|windows| with_windows(module, op, function, &windows)).collect())
 }
 
 #[cfg(test)]
@@ -121,7 +138,10 @@ mod tests {
         for variant in &all {
             let (function, op) = (variant.ops()[0], variant.ops()[2]);
             let shapes = Vec::from_iter(op.operands.iter().map(|value| variant.ty(*value).shape().unwrap()));
-            assert_eq!(shapes, Sliding::of(op, variant).unwrap().shapes());
+            let [least, filters, output] = Sliding::of(op, variant).unwrap().shapes();
+            assert!(
+                shapes[0] >= &least[..] && shapes[1..] == [filters, output] && !has_spare_places(variant)
+            );
             assert_eq!(Vec::from_iter(function.marked_arguments()), op.operands[..1]);
             assert!(variant.constant(op.operands[1]).is_some());
         }
