@@ -13,11 +13,7 @@ const CASES_A_RECIPE: usize = 150;
 fn has_no_meaning(module: &Module) -> bool {
     let is_open = |ring: &Ring| ring.ideal.is_none() || ring.coefficient.float_kind().is_some();
     module.root.any(&|op| op.name == "builtin.unrealized_conversion_cast")
-        || module
-            .used_types()
-            .iter()
-            .filter_map(|ty| ty.cleartext().element().ring())
-            .any(|ring| is_open(ring))
+        || module.used_types().iter().filter_map(|ty| ty.cleartext().element().ring()).any(is_open)
 }
 
 #[test]
