@@ -37,6 +37,22 @@ fn findings_are_grouped_and_ranked_and_name_their_pattern() {
 }
 
 #[test]
+fn a_pattern_that_only_prepares_a_bug_is_not_blamed() {
+    let desk = Desk::new();
+    desk.write(
+        "in.mlir",
+        "// RUN: heir-opt --wrap-generic --secret-to-mod-arith=modulus=65537 --mod-arith-to-arith %s
+        func.func @f(%x: i16 {secret.secret}, %y: i16) -> i16 {
+          %r = arith.addi %x, %y : i16
+          return %r : i16
+        }",
+    );
+    desk.run("triage in.mlir --out out").exits(0);
+    assert_eq!(column(&desk, "out", "pass"), ["mod-arith-to-arith"]);
+    assert_eq!(column(&desk, "out", "pattern"), ["none"]);
+}
+
+#[test]
 fn states_survive_a_merge_and_bad_ids_change_nothing() {
     let desk = Desk::new();
     let fixture = repository().join("crates/cli/tests/fixtures/format-1");

@@ -32,7 +32,7 @@ pub(crate) fn gather(
             detail.frames = binary.map_or(Vec::new(), |binary| name_frames(&binary, &key, &crash.frames));
         }
         Symptom::Wrong(_) | Symptom::Verifier(_) if defect.is_bare_symptom() => {
-            detail.pattern = pattern::at_fault(oracle, subject, defect.verdict())?;
+            detail.pattern = pattern::at_fault(oracle, subject, defect.verdict(), pass)?;
         }
         _ => {}
     }

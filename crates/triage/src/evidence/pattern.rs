@@ -1,6 +1,7 @@
 //! Finds the rewrite pattern with whose application a bug first shows. MLIR can log each attempt to apply a pattern,
 //! and can skip all attempts after the first N; so N is bisected.
 
+use heir_fuzz_case::{Case, Pass};
 use heir_fuzz_compiler::{Error, Outcome};
 use heir_fuzz_finding::Verdict;
 use heir_fuzz_oracle::{Effort, Oracle, Subject};
@@ -9,11 +10,12 @@ use heir_fuzz_passes::is_slow;
 const GENERIC: &str = "--mlir-print-op-generic";
 const ATTEMPT: &str = "Action `apply-pattern pattern: ";
 
-/// `None` where the bug needs no pattern, or the pass cannot do without them, as a dialect conversion cannot.
+/// `None` where the bug needs no pattern of `pass`, or that cannot do without them, as a dialect conversion cannot.
 pub(super) fn at_fault(
     oracle: &Oracle,
     subject: &Subject,
     verdict: Verdict,
+    pass: &str,
 ) -> Result<Option<String>, Error> {
     if subject.case.pipeline.passes.iter().any(|pass| is_slow(&pass.name)) {
         return Ok(None);
@@ -27,20 +29,29 @@ pub(super) fn at_fault(
             outcome => Ok(!matches!(outcome, Outcome::Compiled(_))),
         }
     };
-    if is_broken_after(0)? {
+    // The patterns of other passes only prepare the bug, or bring it to light.
+    let (case, passes) = (&subject.case, subject.case.pipeline.opt_passes());
+    let is_guilty = |other: &Pass| other.name == pass;
+    let before = match passes.iter().position(is_guilty) {
+        None | Some(0) => 0,
+        Some(first) => attempts_of(oracle, case, &passes[..first])?.len(),
+    };
+    if is_broken_after(before)? {
         return Ok(None);
     }
-    let attempts = attempts_in(&log_of_actions(oracle, subject)?);
-    let needed = fewest_that_break(attempts.len(), is_broken_after)?;
-    Ok(needed.map(|count| attempts[count - 1].clone()).filter(|name| !name.is_empty()))
+    let end = passes.iter().rposition(is_guilty).map_or(passes.len(), |last| last + 1);
+    let attempts = attempts_of(oracle, case, &passes[..end])?;
+    let own = attempts.get(before..).unwrap_or_default();
+    let needed = fewest_that_break(own.len(), |count| is_broken_after(before + count))?;
+    Ok(needed.map(|count| own[count - 1].clone()).filter(|name| !name.is_empty()))
 }
 
 /// The log goes to standard output, as the compiler may write no files outside its own folder.
-fn log_of_actions(oracle: &Oracle, subject: &Subject) -> Result<String, Error> {
-    let (compiler, case) = (&oracle.compiler, &subject.case);
+fn attempts_of(oracle: &Oracle, case: &Case, passes: &[Pass]) -> Result<Vec<String>, Error> {
+    let (compiler, args) = (&oracle.compiler, case.pipeline.with_passes(passes).args());
     let flags = ["--mlir-disable-threading", "--log-actions-to=-"];
-    let command = compiler.command(compiler.path()).args(case.pipeline.args()).args(flags).confined([]);
-    Ok(command.stdin(case.program.as_bytes()).run()?.stdout)
+    let command = compiler.command(compiler.path()).args(args).args(flags).confined([]);
+    Ok(attempts_in(&command.stdin(case.program.as_bytes()).run()?.stdout))
 }
 
 /// The pattern of each attempt, in order. In the log, the op follows it in parentheses.
