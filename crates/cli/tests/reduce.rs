@@ -41,6 +41,28 @@ fn a_pipeline_case_keeps_its_source_and_its_pipeline() {
 }
 
 #[test]
+fn a_list_of_elements_is_cut_down_to_those_that_matter() {
+    let program =
+        "func.func @f(%a: i16 {secret.secret}, %b: i16 {secret.secret}, %c: i16 {secret.secret}, %d: i16)
+        -> tensor<8xi16> {
+        %t = tensor.from_elements %a, %b, %c, %a, %b, %d, %d, %c : tensor<8xi16>
+        return %t : tensor<8xi16>
+    }";
+    let (_, text) = reduced("--wrap-generic --secret-to-mod-arith=modulus=65537", program);
+    assert!(text.contains("tensor<1xi16>") && !text.contains("%arg1"), "{text}");
+}
+
+#[test]
+fn single_bits_give_way_to_ordinary_integers() {
+    let program = "func.func @f(%x: i1, %y: i1) -> i1 {
+        %r = arith.xori %x, %y : i1
+        return %r : i1
+    }";
+    let (_, text) = reduced("--arith-to-mod-arith", program);
+    assert!(text.contains("arith.xori") && text.contains("i16"), "{text}");
+}
+
+#[test]
 fn a_rejected_case_is_cut_down_to_the_refused_op() {
     let program = "func.func @f(%x: i16, %y: i16) -> i16 {
         %a = arith.addi %x, %y : i16

@@ -116,11 +116,12 @@ impl Triager {
         let mismatch = if let Symptom::Wrong(mismatch) = symptom { Some(mismatch.clone()) } else { None };
         let source =
             source.filter(|source| source.pipeline != case.pipeline).map(|source| self.readable(source));
+        let about = module.map_or("its input".into(), |module| topic(module, &case.pipeline, &pass));
         let finding = Finding {
             format: FORMAT,
             id,
             verdict: defect.verdict(),
-            title: title(&pass, &defect, &module.map_or("its input".into(), topic)),
+            title: title(&pass, &defect, &about),
             pass,
             hits: 1,
             class: mismatch.as_ref().map(|mismatch| mismatch.class),

@@ -1,26 +1,46 @@
 //! The one line that names a finding.
 
+use heir_fuzz_case::Pipeline;
 use heir_fuzz_finding::{
-    Class, Defect, StepName, Symptom, UNKNOWN_PASS, main_ops, unusual_features, window_features,
+    Class, Defect, StepName, Symptom, Trigger, UNKNOWN_PASS, main_ops, unusual_features, window_features,
 };
 use heir_fuzz_ir::{Module, Type};
 
 const MAX_MESSAGE: usize = 90;
 const MAX_SIGNATURE: usize = 60;
 
-/// Such as `polynomial.mul with RNS`.
-pub(crate) fn topic(module: &Module) -> String {
-    let ops = main_ops(module);
-    let ops = match &ops[..] {
-        [] => bare_function(module),
+/// Such as `polynomial.mul with RNS`: what the reduced case needs in order to show a bug of this pass.
+pub(crate) fn topic(module: &Module, pipeline: &Pipeline, pass: &str) -> String {
+    let names = main_ops(module);
+    let ops = match &names[..] {
+        [] => options(module, pipeline, pass).unwrap_or_else(|| bare_function(module)),
         [only] => only.to_string(),
         [first @ .., last] if first.len() < 3 => format!("{} and {last}", first.join(", ")),
-        _ => format!("{} and more", ops[..3].join(", ")),
+        _ => format!("{} and more", names[..3].join(", ")),
     };
-    window_features(module)
-        .first()
-        .or(unusual_features(module).first())
-        .map_or(ops.clone(), |feature| format!("{ops} with {feature}"))
+    let feature = window_features(module).first().or(unusual_features(module).first()).copied();
+    let operands = || match names[..] {
+        [only] if pipeline.emitter().is_some() => special_operands(module, only),
+        _ => None,
+    };
+    match feature {
+        Some(feature) => format!("{ops} with {feature}"),
+        None => operands().map_or(ops.clone(), |operands| format!("{ops} on {operands}")),
+    }
+}
+
+/// An emitter prints an op in other ways for these.
+fn special_operands(module: &Module, name: &str) -> Option<String> {
+    let (parts, start) = (Trigger::exactly("", &Pipeline::default(), module).parts, format!("{name} on "));
+    let kinds = Vec::from_iter(parts.iter().rev().filter_map(|part| part.strip_prefix(&start)));
+    (!kinds.is_empty()).then(|| kinds.join(" of "))
+}
+
+/// With no value left in the program, it is the options that matter.
+fn options(module: &Module, pipeline: &Pipeline, pass: &str) -> Option<String> {
+    let has_values = module.root.any(&|op| op.blocks().any(|block| !block.args.is_empty()));
+    let options = &pipeline.find(pass).filter(|_| !has_values)?.options;
+    (!options.is_empty()).then(|| format!("an empty function with {}", options.join(" ")))
 }
 
 /// Without ops, it is the signature that matters.
@@ -111,6 +131,33 @@ mod tests {
         );
     }
 
+    fn topic_of(flags: &str, ty: &str, body: &str) -> String {
+        let argument = if ty.is_empty() { String::new() } else { format!("^bb0(%x: {ty}):") };
+        let text = format!(
+            r#""func.func"() <{{function_type = ({ty}) -> (), sym_name = "f"}}> ({{ {argument} {body}
+              "func.return"() : () -> ()
+            }}) : () -> ()"#
+        );
+        topic(&heir_fuzz_ir::parse(&text).unwrap(), &Pipeline::parse(flags).unwrap(), "pass")
+    }
+
+    #[test]
+    fn an_empty_function_is_known_by_the_options_of_the_pass_at_fault() {
+        assert_eq!(topic_of("--q=a=1 --pass=slots=9", "", ""), "an empty function with slots=9");
+        assert_eq!(topic_of("--q=a=1 --pass", "", ""), "a bare function () -> ()");
+        assert_eq!(topic_of("--pass=slots=9", "i8", ""), "a bare function (i8) -> ()");
+    }
+
+    #[test]
+    fn an_emitted_op_is_known_by_its_operands_too() {
+        let sum =
+            |flags, ty| topic_of(flags, ty, &format!(r#"%y = "arith.addi"(%x, %x) : ({ty}, {ty}) -> {ty}"#));
+        assert_eq!(sum("--emit-verilog", "i8"), "arith.addi");
+        assert_eq!(sum("--emit-verilog", "i1"), "arith.addi on single bits");
+        assert_eq!(sum("--emit-verilog", "tensor<2xi1>"), "arith.addi on tensors of single bits");
+        assert_eq!(sum("--pass", "i1"), "arith.addi");
+    }
+
     #[test]
     fn a_function_without_ops_is_known_by_its_signature() {
         let text = r#""builtin.module"() ({
@@ -119,6 +166,9 @@ mod tests {
               "func.return"(%x) : (i8) -> ()
             }) : () -> ()
         }) : () -> ()"#;
-        assert_eq!(topic(&heir_fuzz_ir::parse(text).unwrap()), "a bare function (i8, f32) -> (i8)");
+        assert_eq!(
+            topic(&heir_fuzz_ir::parse(text).unwrap(), &Pipeline::default(), "p"),
+            "a bare function (i8, f32) -> (i8)"
+        );
     }
 }

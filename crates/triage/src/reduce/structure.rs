@@ -4,10 +4,11 @@ use super::edit::{edited, with_op};
 use super::literals::simple_constant;
 use super::ports::{add_argument, is_called, is_marked, push_argument};
 use heir_fuzz_ir::{Attr, Module, Op, Type, TypeKind, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Of the values in scope, only the first few are tried as replacements.
 const REPLACEMENTS: usize = 2;
+const FEW_OPERANDS: usize = 4;
 
 fn replace(module: &mut Module, old: Value, new: Value) -> Option<()> {
     module.root.replace_uses(old, new);
@@ -108,10 +109,19 @@ pub(super) fn variants(module: &Module, position: usize) -> Vec<Module> {
         }
     }
     // One use of a value at a time: this frees arguments and carried values.
-    for (slot, &old) in op.operands.iter().enumerate().filter(|_| op.operands.len() <= 4) {
+    for (slot, &old) in op.operands.iter().enumerate().filter(|_| op.operands.len() <= FEW_OPERANDS) {
         let others = same_type(old, &scope);
         for new in others.first().into_iter().chain(others.last()) {
             all.extend(edited(module, |copy| with_op(copy, position, |op| op.operands[slot] = *new)));
+        }
+    }
+    // A long list, such as the elements of a tensor, loses one distinct value at a time.
+    if op.operands.len() > FEW_OPERANDS {
+        let mut seen = FxHashSet::default();
+        for &old in op.operands.iter().filter(|value| seen.insert(**value)).take(2 * FEW_OPERANDS) {
+            let Some(&new) = same_type(old, &op.operands).first() else { continue };
+            let swap = |op: &mut Op| op.operands.iter_mut().filter(|it| **it == old).for_each(|it| *it = new);
+            all.extend(edited(module, |copy| with_op(copy, position, swap)));
         }
     }
     if !op.results.is_empty() && !is_called(module, module.ops()[function]) {

@@ -3,7 +3,7 @@
 use heir_fuzz_finding::unusual_features;
 use heir_fuzz_ir::{Attr, FloatKind, Int, Module, Number, Op, Polynomial, Ring, Type, TypeKind};
 use heir_fuzz_ring::{Modulus, bits, roots};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 type Change<'a> = &'a dyn Fn(&Type) -> Option<Type>;
 
@@ -63,7 +63,8 @@ fn narrowed(ty: &Type) -> Option<Type> {
 
 fn simpler_types(ty: &Type) -> Vec<Type> {
     match ty.kind() {
-        TypeKind::Int { width, .. } if *width > 1 => vec![Type::int(16), Type::int(32)],
+        TypeKind::Int { width: 1, .. } => vec![Type::int(16)],
+        TypeKind::Int { .. } => vec![Type::int(16), Type::int(32)],
         TypeKind::Float(_) => vec![Type::float(FloatKind::F32)],
         TypeKind::ModArith { modulus, width } => {
             let mut simpler =
@@ -174,6 +175,11 @@ fn retype_op(op: &mut Op, before: &Module, types: &[Type], change: Change) {
     op.properties.0.iter_mut().for_each(|entry| retype_attr(&mut entry.1, change));
     retype_sizes(op, change);
     let result = op.results.first().map(|value| (before.ty(*value), &types[value.index()]));
+    if let Some((_, new)) = result.filter(|(old, new)| old != new && op.name == "tensor.from_elements") {
+        let mut seen = HashSet::new();
+        op.operands.retain(|value| seen.insert(*value));
+        op.operands = op.operands.iter().cycle().take(new.element_count()).copied().collect();
+    }
     if let Some((_, new)) = result.filter(|(old, new)| old != new && op.attr("root").is_some()) {
         root_for(new.element(), op.mnemonic() == "intt")
             .into_iter()

@@ -4,7 +4,7 @@ use super::{literals, ports, regions, structure, types, windows};
 use heir_fuzz_case::Pipeline;
 use heir_fuzz_compiler::SLOT_OPTIONS;
 use heir_fuzz_finding::{unusual_features, window_features};
-use heir_fuzz_ir::{Module, Op};
+use heir_fuzz_ir::{Module, Op, Value};
 use heir_fuzz_oracle::Subject;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::hash::BuildHasher;
@@ -44,7 +44,11 @@ impl Variant {
             let ports = op.blocks().map(|block| block.args.len()).sum::<usize>() + op.operands.len();
             // A sum is the plainest op, so others give way to it.
             let is_sum = op.mnemonic().starts_with("add");
+            // Single bits take paths of their own, so they stay only where the bug needs them.
+            let is_bit = |value: &Value| module.ty(*value).element().width() == Some(1);
+            let is_on_bits = op.dialect() == "arith" && op.operands.last().is_some_and(is_bit);
             cost += ports
+                + usize::from(is_on_bits)
                 + if op.is_constant() {
                     3
                 } else if is_sum {
