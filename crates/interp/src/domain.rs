@@ -122,6 +122,8 @@ impl Machine<'_> {
         self.had_choice = true;
         if value.is_finite() {
             self.float_peak = self.float_peak.max(value.abs());
+        } else {
+            self.left_finite_floats = true;
         }
         let is_small_dyadic = value == exact && (exact * 1024.0).fract() == 0.0 && exact.abs() < 4096.0;
         if let Some(jitter) = self.rules.jitter.as_mut().filter(|_| !is_small_dyadic) {

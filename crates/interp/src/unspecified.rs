@@ -132,7 +132,11 @@ impl Machine<'_> {
         match operands.iter().find(|operand| absorbs(step, operand)) {
             Some(deciding) => {
                 self.masked_unspecified = true;
-                deciding.clone()
+                match deciding {
+                    // The other factor has a say in the sign.
+                    Datum::Float(zero) if self.chooses_other() => Datum::Float(-zero),
+                    _ => deciding.clone(),
+                }
             }
             None if is_total(step, operands) => first,
             None => step.poison(),

@@ -112,7 +112,9 @@ impl Pair<'_> {
         for garbage in GARBAGE {
             let mut machine = self.machine(call);
             machine.fill_with(garbage);
-            if self.fault(&mut machine, call, spent)?.is_some() {
+            let is_wrong = self.fault(&mut machine, call, spent)?.is_some();
+            // A source that masks unspecified floats counts on them to stay finite.
+            if is_wrong && !(call.expected.masked_unspecified && machine.left_finite_floats()) {
                 return Ok(fault);
             }
         }

@@ -83,6 +83,53 @@ fn poison_is_not_masked() {
 }
 
 #[test]
+fn zero_times_an_unspecified_float_has_either_sign() {
+    let signed_like = |zero: &str| {
+        let body = format!(
+            "{GARBAGE}; {}; %m = {zero} : T; %r = math.copysign(%x, %m) : T",
+            constant("%z", "0.0", "T")
+        );
+        binary("f32", &body)
+    };
+    let masked = signed_like("arith.mulf(%g, %z)");
+    right("--cse", &masked, &masked);
+    right("--cse", &masked, &signed_like("arith.negf(%z)"));
+    wrong("--cse", &signed_like("arith.addf(%z, %z)"), &masked);
+}
+
+#[test]
+fn masked_floats_are_not_wrong_for_garbage_that_overflows() {
+    let powers = "%a = arith.mulf(%g, %g) : T; %b = arith.mulf(%a, %a) : T; %c = arith.mulf(%b, %b) : T; \
+        %d = arith.mulf(%c, %c) : T";
+    let masked_by = |mask: &str| {
+        let mask = constant("%z", mask, "T");
+        binary(
+            "f16",
+            &format!("{GARBAGE}; {mask}; {powers}; %m = arith.mulf(%d, %z) : T; %r = arith.addf(%x, %m) : T"),
+        )
+    };
+    right("--cse", &masked_by("0.0"), &masked_by("0.0"));
+    wrong("--cse", &masked_by("0.0"), &masked_by("1.0"));
+}
+
+#[test]
+fn a_reshape_may_be_hoisted_above_its_guard() {
+    let head = "func f(%c: i1, %t: tensor<2xi8>, %s: tensor<1xi1>) -> tensor<2xi8>; %k = arith.extui(%s) : tensor<1xi8>; \
+        %n = arith.addi(%k, %k) : tensor<1xi8>";
+    let reshape = "%m = tensor.reshape(%t, %n) : tensor<2xi8>";
+    let guarded = format!(
+        "{head}; %r = scf.if(%c) ({{; {reshape}; scf.yield(%m); }}, {{; scf.yield(%t); }}) : tensor<2xi8>; return %r"
+    );
+    right(
+        "--cse",
+        &guarded,
+        &format!("{head}; {reshape}; %r = arith.select(%c, %m, %t) : tensor<2xi8>; return %r"),
+    );
+    let unguarded = wrong("--cse", &guarded, &format!("{head}; {reshape}; return %m"));
+    assert_eq!(unguarded.op.as_deref(), Some("tensor.reshape"));
+}
+
+#[test]
 fn an_endless_output_diverges() {
     let (source, contract) = (module(&binary("i8", SUM)), contract("--cse"));
     let once = ValueOracle { effort: Effort { vectors: 1, ..Effort::QUICK }, ..oracle(&source, &contract) };

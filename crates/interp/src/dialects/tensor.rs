@@ -4,7 +4,7 @@ use super::{at, from, take};
 use crate::datum::i64s;
 use crate::indices::Indices;
 use crate::program::{Rule, Step};
-use crate::{Datum, Machine, Required, Run, Tensor, element_count, undefined};
+use crate::{Datum, Machine, Required, Run, Stop, Tensor, element_count, undefined};
 use heir_fuzz_ir::DYNAMIC;
 use std::rc::Rc;
 
@@ -23,21 +23,34 @@ pub(super) fn rule(name: &str) -> Option<Rule> {
         }),
         "extract" => Whole(extract),
         "insert" => Whole(insert),
-        "extract_slice" => Whole(extract_slice),
-        "insert_slice" => Whole(insert_slice),
+        "extract_slice" => Whole(|m, s, x| speculated(m, s, x, extract_slice)),
+        "insert_slice" => Whole(|m, s, x| speculated(m, s, x, insert_slice)),
         "dim" => Whole(|_, _, x| dim(x)),
         "rank" => Whole(|_, _, x| Ok(Datum::index(at(x, 0)?.shape().len() as i64))),
         "bitcast" => return super::float::rule(name),
         "concat" => Whole(concat),
         "pad" => Whole(pad),
-        "cast" => Whole(|_, s, x| cast(s, take(x, 0)?)),
-        "collapse_shape" | "expand_shape" | "reshape" => Whole(|m, s, x| {
-            let shape = new_shape(s, x)?;
-            m.spend(element_count(&shape)?)?;
-            reshaped(take(x, 0)?.into_tensor()?.data, shape)
-        }),
+        "cast" => Whole(|m, s, x| speculated(m, s, x, |_, s, x| cast(s, take(x, 0)?))),
+        "collapse_shape" | "expand_shape" | "reshape" => Whole(|m, s, x| speculated(m, s, x, reshape)),
         _ => return None,
     })
+}
+
+/// MLIR calls these ops pure, so a compiler may hoist one above the guard that made its sizes and offsets fit.
+fn speculated(
+    machine: &mut Machine,
+    step: &Step,
+    x: &mut [Datum],
+    rule: fn(&mut Machine, &Step, &mut [Datum]) -> Run<Datum>,
+) -> Run<Datum> {
+    let shape = step.result_type()?.shape().filter(|shape| !shape.contains(&DYNAMIC));
+    match (rule(machine, step, x), shape) {
+        (Err(Stop::Undefined { op, .. }), Some(shape)) if !machine.is_source() => {
+            let poison = if op.is_empty() { step.poison() } else { Datum::Poison(op) };
+            filled(machine, shape, poison).map(Datum::from)
+        }
+        (result, _) => result,
+    }
 }
 
 /// Fills the dynamic entries of a static list from operands.
@@ -69,7 +82,7 @@ pub(super) fn cast(step: &Step, value: Datum) -> Run<Datum> {
     let claimed = step.result_type()?.shape().required()?;
     let agrees =
         claimed.iter().zip(value.shape()).all(|(claimed, size)| *claimed == DYNAMIC || claimed == size);
-    if agrees { Ok(value) } else { undefined("the value does not have the shape that it is cast to") }
+    if agrees { Ok(value) } else { undefined("the value does not have the shape that its type names") }
 }
 
 /// The shape after a `collapse_shape`, `expand_shape` or `reshape`.
@@ -88,6 +101,12 @@ pub(super) fn new_shape(step: &Step, x: &[Datum]) -> Run<Vec<i64>> {
                 .required()
         }
     }
+}
+
+fn reshape(machine: &mut Machine, step: &Step, x: &mut [Datum]) -> Run<Datum> {
+    let shape = new_shape(step, x)?;
+    machine.spend(element_count(&shape)?)?;
+    cast(step, reshaped(take(x, 0)?.into_tensor()?.data, shape)?)
 }
 
 fn reshaped(data: Vec<Datum>, shape: Vec<i64>) -> Run<Datum> {

@@ -69,6 +69,7 @@ pub struct Machine<'p> {
     /// Unset where the domain limits integers, as only the rules look at it.
     uses_words: bool,
     pub(crate) float_peak: f64,
+    pub(crate) left_finite_floats: bool,
     computed_on_poison: bool,
     pub(crate) had_choice: bool,
     pub(crate) made_unspecified: bool,
@@ -103,6 +104,7 @@ impl<'p> Machine<'p> {
             checkpoint,
             uses_words,
             float_peak: 0.0,
+            left_finite_floats: false,
             computed_on_poison: false,
             had_choice: false,
             made_unspecified: false,
@@ -127,6 +129,11 @@ impl<'p> Machine<'p> {
     /// The largest finite magnitude of any float that was computed.
     pub fn float_peak(&self) -> f64 {
         self.float_peak
+    }
+
+    /// Whether a float op gave an infinity or NaN.
+    pub fn left_finite_floats(&self) -> bool {
+        self.left_finite_floats
     }
 
     /// Whether arithmetic was done on poison, and not just moving of it.
