@@ -15,6 +15,8 @@ static OP: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?m)^\s*(?:%[^=\n]*= )?"?([a-z_]+\.[a-z_0-9.]+|call)\b"#));
 static WIDTH: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:\b|x)[su]?i([0-9]+)\b"));
 static PLAIN_RING: LazyLock<Regex> = LazyLock::new(|| pattern(r"coefficientType = [if][0-9]"));
+static POISON_FLAG: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"overflow<n[su]w| (exact|nneg) :|fastmath<[a-z,]*(nnan|ninf|fast)"));
 static LOOP_INITS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:iter_args|scf\.while )\(([^)]*)\)"));
 
 const UPSTREAM_DIALECTS: [&str; 8] = ["affine", "arith", "func", "linalg", "math", "memref", "scf", "tensor"];
@@ -32,6 +34,8 @@ pub(crate) struct Outline {
     pub widths: BTreeSet<u32>,
     /// Whether it has modular integers, polynomials or ciphertexts made of them.
     pub has_ring_types: bool,
+    /// Whether an op has a flag such as `nsw`, by which it can give poison.
+    pub has_poison_flags: bool,
 }
 
 impl Outline {
@@ -57,6 +61,7 @@ impl Outline {
             traits: traits.iter().filter(|entry| entry.1).map(|entry| entry.0).collect(),
             flows: flows(&program),
             widths,
+            has_poison_flags: POISON_FLAG.is_match(&program),
             has_ring_types: ["!mod_arith.", "!polynomial.", "!rns.", "!lwe."]
                 .iter()
                 .any(|ty| program.contains(ty)),

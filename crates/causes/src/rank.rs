@@ -155,6 +155,7 @@ fn oddity(outline: &Outline, pass: &str) -> Option<&'static str> {
         (outline.has_ring_types || has_any(&["polynomial."]), "hand-written ring arithmetic"),
         (outline.traits.contains(WIDE_INTEGERS), WIDE_INTEGERS),
         (has_any(&["secret.cast", "secret.reveal"]), "casts of secrets"),
+        (outline.has_poison_flags, "a flag such as nsw"),
         (outline.has("affine.if"), "affine.if"),
         (outline.has("scf.while") && !comes_first, "a while loop this late"),
     ];
@@ -198,6 +199,9 @@ mod tests {
     fn odd_programs_rank_lower() {
         for program in ["!mod_arith.int", "polynomial.eval", "i65", "secret.cast", "affine.if", "scf.while"] {
             assert_rank(wrong("cse", program), Impact::Medium, "an ordinary program lacks");
+        }
+        for program in ["arith.addi %a, %b overflow<nsw> : i16", "arith.divsi %a, %b exact : i16"] {
+            assert_rank(wrong("cse", program), Impact::Medium, "a flag such as nsw");
         }
         for pass in ["convert-secret-while-to-static-for", "convert-if-to-select"] {
             assert_rank(wrong(pass, "scf.while"), Impact::High, "");

@@ -21,7 +21,9 @@ pub(super) fn wrong_rewrite(facts: &Facts) -> Option<Clue> {
     // A template has one body for all of its ops, and a generated pattern may be included in several namespaces.
     let pattern = short_name(facts.detail.pattern.as_deref()?);
     let says = format!("the values go wrong when {pattern} is applied");
-    clue("rewrite", &[&pattern, &facts.finding.symptom, &listed(&facts.outline.traits)], says)
+    // Which op made the poison that a pattern spreads is chance.
+    let class = facts.finding.symptom.split(' ').nth(1)?;
+    clue("rewrite", &[&pattern, class, &listed(&facts.outline.traits)], says)
 }
 
 /// How a wrong value comes to light is chance: as another value or as none, for which sizes, and in which call. Ring

@@ -202,6 +202,7 @@ fn wrong_results_need_the_same_pattern_class_and_traits() {
         wrong("differs", "b", "other::Fuse<B>", ""),
         "when Fuse is applied",
     );
+    joined(wrong("poison arith.addi", "a", "Fuse", ""), wrong("poison arith.divsi", "a", "Fuse", ""), "Fuse");
     apart(wrong("differs", "a", "Fuse", ""), wrong("differs", "a", "Split", ""));
     apart(wrong("differs", "a", "Fuse", ""), wrong("diverges", "a", "Fuse", ""));
     apart(wrong("differs", "a", "Fuse", ""), wrong("differs", "a", "Fuse", "i128"));
