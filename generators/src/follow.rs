@@ -1,6 +1,6 @@
 //! Draws one case along a route: its plan, its passes and its program.
 
-use crate::bias::Bias;
+use crate::bias::{Bias, Feature};
 use crate::builder::Builder;
 use crate::dice::Dice;
 use crate::generator::{Generated, Generator};
@@ -8,7 +8,7 @@ use crate::plan::Plan;
 use crate::profile::{Groups, Profile, Secrets, Shapes};
 use crate::recipe::Recipe;
 use crate::route::{Course, Route};
-use crate::rows;
+use crate::{rows, stray};
 use heir_fuzz_case::{Pass, Pipeline};
 
 /// Programs are not sized to fill ciphertexts larger than this.
@@ -26,8 +26,12 @@ impl Generator {
         let (recipe, mut plan) = (route.recipe, self.plan(dice, route));
         let is_settled = self.fixed.is_some() || route.passes().is_some();
         let settled = is_settled.then(|| plan.pipeline.clone());
-        let profile = self.settle_secrets(dice, recipe, &mut plan.pipeline, is_settled);
-        let mut builder = Builder::new(dice, &self.capabilities, bias.of(recipe.name), profile, rows::all());
+        let mut profile = self.settle_secrets(dice, recipe, &mut plan.pipeline, is_settled);
+        let (bias, is_grown) = (bias.of(recipe.name), recipe.draw.is_none());
+        let stray = is_grown.then(|| stray::group(dice, &profile, &plan.pipeline, bias)).flatten();
+        profile.focus.extend(stray);
+        let mut builder = Builder::new(dice, &self.capabilities, bias, profile, rows::all());
+        builder.features.extend(stray.map(|_| Feature::plain(stray::STRAY)));
         builder.choose_palette(plan.slots);
         builder.choose_roots(&plan.pipeline);
         plan.size = *size.get_or_insert_with(|| builder.choose_size());

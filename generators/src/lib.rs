@@ -28,6 +28,7 @@ mod route;
 mod rows;
 mod rules;
 mod sequence;
+mod stray;
 mod types;
 
 pub use arbitrary::Unstructured;

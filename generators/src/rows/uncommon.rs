@@ -21,11 +21,7 @@ fn booleans(ty: &Type) -> bool {
 }
 
 pub(super) const ROWS: &[Row] = &[
-    row("arithmetic that may not wrap", GROUP, 1.5, words, |b, ty| {
-        let name = b.dice.pick(&["arith.addi", "arith.subi", "arith.muli"]);
-        let op = Op::new(name, [b.value(ty), b.value(ty)]).with("overflowFlags", overflow(b));
-        Some(b.emit(op, ty))
-    }),
+    row("arithmetic that may not wrap", GROUP, 1.5, words, unwrapped),
     row(
         "truncation that may not wrap",
         GROUP,
@@ -51,11 +47,13 @@ pub(super) const ROWS: &[Row] = &[
             Some(b.emit(op, ty))
         },
     ),
-    row("exact division", GROUP, 0.8, words, |b, ty| {
-        let (name, by) =
-            b.dice.pick(&[("arith.divsi", 2), ("arith.divui", 2), ("arith.shrsi", 1), ("arith.shrui", 1)]);
-        let op = Op::new(name, [b.value(ty), b.splat(by, ty)]).with("isExact", Attr::Unit);
-        Some(b.emit(op, ty))
+    row("exact division", GROUP, 0.8, words, exact_division),
+    row("poison that a select may drop", GROUP, 0.8, words, |b, ty| {
+        let (is_chosen, value, exact) = (condition(b, &Type::int(1)), b.value(ty), b.dice.chance(0.5));
+        let poison = if exact { exact_division(b, ty) } else { unwrapped(b, ty) }?;
+        let mut sides = [value, b.hide(poison)];
+        b.dice.shuffle(&mut sides);
+        Some(b.op("arith.select", [is_chosen, sides[0], sides[1]], ty))
     }),
     row("fast math", GROUP, 1.5, floats, |b, ty| {
         let name = b.dice.pick(&["arith.addf", "arith.subf", "arith.mulf", "arith.maximumf"]);
@@ -164,6 +162,19 @@ pub(super) const ROWS: &[Row] = &[
         Some(value)
     }),
 ];
+
+fn unwrapped(b: &mut Builder, ty: &Type) -> Option<Value> {
+    let name = b.dice.pick(&["arith.addi", "arith.subi", "arith.muli"]);
+    let op = Op::new(name, [b.value(ty), b.value(ty)]).with("overflowFlags", overflow(b));
+    Some(b.emit(op, ty))
+}
+
+fn exact_division(b: &mut Builder, ty: &Type) -> Option<Value> {
+    let (name, by) =
+        b.dice.pick(&[("arith.divsi", 2), ("arith.divui", 2), ("arith.shrsi", 1), ("arith.shrui", 1)]);
+    let op = Op::new(name, [b.value(ty), b.splat(by, ty)]).with("isExact", Attr::Unit);
+    Some(b.emit(op, ty))
+}
 
 fn overflow(b: &mut Builder) -> Attr {
     Attr::Opaque(format!("#arith.overflow<{}>", b.dice.pick(&["nsw", "nuw", "nsw, nuw"])).into())
