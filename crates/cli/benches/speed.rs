@@ -17,7 +17,7 @@ fn against_plain(family: &str, passes: &str, seed: u64, seconds: u64) -> Result<
     heir_fuzz(folder, &format!("gen --out cases --count {PLAIN_PROGRAMS} {selection}"))?;
     let files = mlir_files(&folder.join("cases"))?;
     let mut command = quiet(env!("CARGO_BIN_EXE_heir-fuzz"), folder);
-    let line = format!("run --out run --time {seconds} --no-coverage {selection}");
+    let line = format!("run --out run --time {seconds} --jobs 1 --no-coverage {selection}");
     let (mut run, started) = (command.args(shlex::split(&line).unwrap_or_default()).spawn()?, Instant::now());
     // Spread over the run, as the speed of a shared machine drifts. The run's CPU time counts only once it is reaped.
     let compile = |(index, file)| {

@@ -58,7 +58,9 @@ impl Triager {
         }
         let request =
             Request::default().checks(Checks::only(&["values", "emit", "run"])).effort(Effort::STEADY);
-        let assessment = self.oracle.assess(&subject, &request.fidelity(Fidelity::Parameters))?;
+        // A note is worth no more time than a reduction, and a run that is cut short says nothing.
+        let oracle = self.oracle.with_cpu_limit(compiler.limits.cpu.min(self.max_time));
+        let assessment = oracle.assess(&subject, &request.fidelity(Fidelity::Parameters))?;
         let how = match assessment.ran_with_keys {
             Some(library) => format!("Run with real keys on {library}"),
             None => "Run against heir-fuzz's model of the library, without real keys".into(),
@@ -66,7 +68,7 @@ impl Triager {
         Ok(assessment.steps.iter().find(|step| step.step == StepName::Run).and_then(|run| {
             match run.verdict {
                 Verdict::Ok => Some(format!("{how}, the program is right on the arguments that were tried.")),
-                verdict if verdict.is_finding() => {
+                verdict if verdict.is_finding() && verdict != Verdict::Hang => {
                     Some(format!("{how}, the program fails too: {}", run.detail))
                 }
                 _ => None,
