@@ -8,10 +8,9 @@ use heir_fuzz_ir::{Attr, Int, Type};
 use heir_fuzz_ring::bits;
 
 pub(super) fn rule(name: &str) -> Option<Rule> {
-    if name == "create_trivial" {
-        return Some(Rule::Constant(trivial));
-    }
     Some(Rule::Element(match name {
+        "create_trivial" => return Some(Rule::Constant(trivial)),
+        "cmux" => return arith::rule("select"),
         "and" => |_, s, x| result(s, gate(x, |a, b| a & b)?),
         "or" => |_, s, x| result(s, gate(x, |a, b| a | b)?),
         "xor" => |_, s, x| result(s, gate(x, |a, b| a ^ b)?),
@@ -25,7 +24,6 @@ pub(super) fn rule(name: &str) -> Option<Rule> {
         "eq" => |_, s, x| comparison(s, x, 0),
         "neq" => |_, s, x| comparison(s, x, 1),
         "cmp" => |_, s, x| comparison(s, x, s.int_attr("predicate")?),
-        "cmux" => |_, _, x| at(x, if at(x, 0)?.is_true()? { 1 } else { 2 }).cloned(),
         "cast" => |_, s, x| result(s, at(x, 0)?.int()?.clone()),
         "min" => |_, s, x| extremum(s, x, Ord::min),
         "max" => |_, s, x| extremum(s, x, Ord::max),
