@@ -226,6 +226,25 @@ fn an_endless_loop_counts_as_the_wrong_value_that_drives_it() {
 }
 
 #[test]
+fn poison_that_takes_the_way_of_a_wrong_value_counts_as_that_value() {
+    let carrying = |first: &str| {
+        format!(
+            "func.func @f(%x: i16, %y: i16) -> i16 {{
+              %p = {first} : i16
+              %r:2 = affine.for %i = 0 to 2 iter_args(%a = %p, %b = %y) -> (i16, i16) {{
+                %k = arith.constant 0 : i16
+                affine.yield %k, %a : i16, i16
+              }}
+              return %r#1 : i16
+            }}"
+        )
+    };
+    let found =
+        ids("full-loop-unroll", &[&carrying("arith.addi %x, %y"), &carrying("arith.shrui %x, %x exact")]);
+    assert_eq!(found[0], found[1]);
+}
+
+#[test]
 fn a_wrong_result_keeps_the_id_that_it_was_stored_under() {
     let (desk, id, old) =
         (Desk::new(), "wrong-result-canonicalize-55e9c525", "wrong-result-canonicalize-00000000");

@@ -56,27 +56,27 @@ fn a_default_campaign_finds_bugs_that_replay() {
 fn a_seed_gives_the_same_campaign_and_a_resumed_one_goes_on() {
     let desk = Desk::new();
     for out in ["a", "b"] {
-        desk.run(&format!("run --out {out} --cases 500 --seed 5 {SMALL}")).exits(0);
+        desk.run(&format!("run --out {out} --cases 1500 --seed 5 {SMALL}")).exits(0);
     }
     assert!(!desk.names("a/findings").is_empty());
     assert_eq!(contents(&desk, "a"), contents(&desk, "b"));
     desk.run(&format!("run --out a --cases 100 {SMALL}")).exits(0);
     let ledger = desk.json(&format!("a/ledgers/{}", desk.names("a/ledgers").concat()));
-    assert_eq!([&desk.json("a/summary.json")["cases"], &ledger["drawn"], &ledger["seed"]], [600, 600, 5]);
+    assert_eq!([&desk.json("a/summary.json")["cases"], &ledger["drawn"], &ledger["seed"]], [1600, 1600, 5]);
 }
 
 #[test]
 fn known_bugs_are_kept_and_do_not_shut_the_gate() {
     let desk = Desk::new();
     desk.write("none/readme", "");
-    desk.run(&format!("run --out first --cases 500 --seed 5 --known none {SMALL}")).exits(1);
+    desk.run(&format!("run --out first --cases 1500 --seed 5 --known none {SMALL}")).exits(1);
     desk.run("keep first --corpus corpus").exits(0);
     // Without their ids, the cases must be recognised by what they do.
     for name in desk.names("corpus").iter().map(|name| format!("corpus/{name}")) {
         desk.write(&name, desk.read(&name).replace("// id:", "// was:"));
     }
     for known in ["first", "corpus"] {
-        desk.run(&format!("run --out after-{known} --cases 500 --seed 5 --known {known} {SMALL}")).exits(0);
+        desk.run(&format!("run --out after-{known} --cases 1500 --seed 5 --known {known} {SMALL}")).exits(0);
         let ids = desk.names(&format!("after-{known}/findings"));
         assert_eq!(ids, desk.names("first/findings"));
         assert!(
@@ -118,7 +118,7 @@ fn a_crash_is_matched_anew_in_a_build_with_other_addresses() {
 #[cfg(target_os = "linux")]
 fn a_write_that_fails_midway_tears_nothing() {
     let desk = Desk::new();
-    desk.run(&format!("run --out out --cases 500 --seed 5 {SMALL}")).exits(0);
+    desk.run(&format!("run --out out --cases 1500 --seed 5 {SMALL}")).exits(0);
     let (stored, page) = (contents(&desk, "out"), desk.read("out/index.html"));
     // A limit on the size of files fails a write as a full disk does, and needs no privilege.
     desk.script("limited", &format!("trap '' XFSZ; ulimit -f 8; exec '{}' report out", common::BINARY));

@@ -13,7 +13,6 @@ use heir_fuzz_compiler::{BatchOptions, Error};
 use heir_fuzz_ir::Module;
 use heir_fuzz_oracle::{Class, Effort, Mismatch, Subject, Symptom};
 
-const EMPTY: &str = "tensor.empty";
 /// A program that is still larger is not worth a compilation for each of its ops.
 const MOST_OPS: usize = 24;
 
@@ -23,10 +22,11 @@ fn victim<'a>(module: &Module, mismatch: &'a Mismatch) -> Option<&'a str> {
     module.root.any(&|op| op.name == name).then_some(name)
 }
 
-/// The program with arguments in the place of its empty tensors.
-fn initialised(module: &Module) -> Option<Module> {
+/// The program with arguments in the place of the ops that make poison, if they do so with no fault of the compiler.
+fn initialised(module: &Module, victim: &str) -> Option<Module> {
+    (victim == "tensor.empty" || victim.starts_with("arith.")).then_some(())?;
     edited(module, |copy| {
-        for (position, op) in module.ops().into_iter().enumerate().filter(|(_, op)| op.name == EMPTY) {
+        for (position, op) in module.ops().into_iter().enumerate().filter(|(_, op)| op.name == victim) {
             let (old, function) = (*op.results.first()?, module.scope_at(position).1?);
             let new = add_argument(copy, function, module.ty(old), is_marked(module.ops()[function]))?;
             copy.root.replace_uses(old, new);
@@ -56,7 +56,7 @@ impl Reducer<'_> {
         let Some(goal) = self.goal(subject, symptom, None)? else { return Ok(None) };
         let mut trials = vec![subject.clone()];
         if self.scope == Scope::Everything && module.op_count() <= MOST_OPS {
-            for mut near in beginnings(module).chain(initialised(module).filter(|_| victim == EMPTY)) {
+            for mut near in beginnings(module).chain(initialised(module, victim)) {
                 near.remove_dead_ops();
                 near.refresh_signatures();
                 trials.push(Subject::new(near, subject.case.pipeline.clone()));
