@@ -3,7 +3,7 @@
 use crate::blame::{Blame, blame};
 use crate::evidence::gather;
 use crate::first_wrong::first_wrong;
-use crate::title::{title, topic};
+use crate::title::{as_run, title, topic};
 use crate::triager::Triager;
 use heir_fuzz_case::Case;
 use heir_fuzz_compiler::{Error, Stage};
@@ -121,7 +121,7 @@ impl Triager {
             format: FORMAT,
             id,
             verdict: defect.verdict(),
-            title: title(&pass, &defect, &about),
+            title: title(as_run(&pass, &case.pipeline), &defect, &about),
             pass,
             hits: 1,
             class: mismatch.as_ref().map(|mismatch| mismatch.class),

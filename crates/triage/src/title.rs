@@ -2,7 +2,8 @@
 
 use heir_fuzz_case::Pipeline;
 use heir_fuzz_finding::{
-    Class, Defect, StepName, Symptom, Trigger, UNKNOWN_PASS, main_ops, unusual_features, window_features,
+    Class, Defect, StepName, Symptom, Trigger, UNKNOWN_PASS, main_ops, pass_family, unusual_features,
+    window_features,
 };
 use heir_fuzz_ir::{Module, Type};
 
@@ -52,6 +53,12 @@ fn bare_function(module: &Module) -> String {
         Some(spelled) => format!("a bare function {spelled}"),
         None => "a function without ops".into(),
     }
+}
+
+/// The reproducer may run another pass of the family than the one that a bug is filed under.
+pub(crate) fn as_run<'a>(pass: &'a str, pipeline: &'a Pipeline) -> &'a str {
+    let sibling = || pipeline.passes.iter().find(|other| pass_family(&other.name) == pass_family(pass));
+    pipeline.find(pass).or_else(sibling).map_or(pass, |found| &found.name)
 }
 
 pub(crate) fn title(pass: &str, defect: &Defect, topic: &str) -> String {
@@ -170,5 +177,13 @@ mod tests {
             topic(&heir_fuzz_ir::parse(text).unwrap(), &Pipeline::default(), "p"),
             "a bare function (i8, f32) -> (i8)"
         );
+    }
+
+    #[test]
+    fn a_title_names_the_pass_that_the_reproducer_runs() {
+        let named = |flags| as_run("canonicalize", &Pipeline::parse(flags).unwrap()).to_owned();
+        assert_eq!(named("--cse --sccp"), "sccp");
+        assert_eq!(named("--sccp --canonicalize"), "canonicalize");
+        assert_eq!(named("--mlir-to-bgv"), "canonicalize");
     }
 }

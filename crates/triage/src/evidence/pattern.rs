@@ -3,7 +3,7 @@
 
 use heir_fuzz_case::{Case, Pass};
 use heir_fuzz_compiler::{Error, Outcome};
-use heir_fuzz_finding::Verdict;
+use heir_fuzz_finding::{Verdict, pass_family};
 use heir_fuzz_oracle::{Effort, Oracle, Subject};
 use heir_fuzz_passes::is_slow;
 
@@ -31,7 +31,7 @@ pub(super) fn at_fault(
     };
     // The patterns of other passes only prepare the bug, or bring it to light.
     let (case, passes) = (&subject.case, subject.case.pipeline.opt_passes());
-    let is_guilty = |other: &Pass| other.name == pass;
+    let is_guilty = |other: &Pass| pass_family(&other.name) == pass_family(pass);
     let before = match passes.iter().position(is_guilty) {
         None | Some(0) => 0,
         Some(first) => attempts_of(oracle, case, &passes[..first])?.len(),
