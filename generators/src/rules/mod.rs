@@ -71,7 +71,9 @@ pub(crate) static RECIPES: &[Recipe] = &[
         One(scheme_pass("generate-param-")),
         One(scheme_pass("populate-scale-")),
     ]).schemes(&["ckks", "bgv"]),
-    rules("managed pipeline", 0.6, circuit::circuit, &[One(LATTIGO), AnyOf(&[WHOLE, WHOLE, WHOLE, WHOLE_BY_ILP])]).schemes(&["ckks", "bgv", "ckks", "bfv"]).slot_counts(&[16]),
+    rules("managed pipeline", 0.5, circuit::circuit, &[One(LATTIGO), One(WHOLE)]).schemes(&["ckks", "bgv", "ckks", "bfv"]).slot_counts(&[16]),
+    // HEIR has no planner for BFV.
+    rules("planned pipeline", 0.05, circuit::circuit, &[One(LATTIGO), One(WHOLE_BY_ILP)]).schemes(&["ckks", "bgv", "ckks"]).slot_counts(&[16]),
     rules("extreme parameters", 0.6, circuit::deep_product, &[
         One(ANNOTATE),
         One(WRAP),
