@@ -153,7 +153,12 @@ impl Triager {
         }
         // All wrong values look alike, so what the reduced program is made of tells them apart.
         let (key, shown) = (defect.key(), self.in_the_clear(shown)?.unwrap_or_else(|| shown.clone()));
-        let Shown { subject: small, defect, request } = self.reduce_wrong_values(shown)?;
+        let mut shown = self.reduce_wrong_values(shown)?;
+        // The emitter may take the cleartext part only now that it is simpler.
+        if let Some(clear) = self.in_the_clear(&shown)? {
+            shown = self.reduce_wrong_values(clear)?;
+        }
+        let Shown { subject: small, defect, request } = shown;
         let pass = self.pass_at_fault(&small, &defect, &request)?;
         let trigger = small
             .module

@@ -51,7 +51,13 @@ pub(super) fn without_functions(module: &Module) -> Vec<Module> {
     each.flatten().collect()
 }
 
-pub(super) fn variants(module: &Module, position: usize) -> Vec<Module> {
+/// Whether a sum may take the place of the op. One that takes a path of its own would bring in the bugs of that path: a sum
+/// of single bits, or one that an emitter prints where it printed an op of another kind.
+fn may_become_sum(op: &Op, ty: &Type, is_printed: bool) -> bool {
+    ty.element().width() != Some(1) && !op.is_constant() && (!is_printed || op.dialect() == "arith")
+}
+
+pub(super) fn variants(module: &Module, position: usize, is_emitted: bool) -> Vec<Module> {
     let (op, (scope, function)) = (module.ops()[position], module.scope_at(position));
     let Some(function) = function.filter(|_| !op.is_function()) else { return Vec::new() };
     let (uses, mut all) = (module.use_counts(), Vec::new());
@@ -84,7 +90,9 @@ pub(super) fn variants(module: &Module, position: usize) -> Vec<Module> {
             }));
         }
         all.extend(edited(module, |copy| {
-            let name = sum_of(module.ty(old)).filter(|name| op.name != *name && !op.is_constant())?;
+            let is_printed = is_emitted && !is_marked(module.ops()[function]);
+            let name = sum_of(module.ty(old))
+                .filter(|name| op.name != *name && may_become_sum(op, module.ty(old), is_printed))?;
             let given = same_type(old, &op.operands).first().copied();
             let term = given.or_else(|| {
                 add_argument(copy, function, module.ty(old), is_marked(module.ops()[function]))
@@ -217,4 +225,29 @@ fn alone(module: &Module, op: &Op, function: usize) -> Option<Module> {
             Some(())
         })?
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sum_stands_in_only_where_it_brings_no_path_of_its_own() {
+        let becomes_sum = |op: &str, ty: &str, is_emitted| {
+            let module = heir_fuzz_ir::parse(&format!(
+                r#""func.func"() <{{sym_name = "f", function_type = (i8) -> {ty}}}> ({{
+                ^bb0(%a: i8):
+                  %0 = "{op}"(%a, %a) : (i8, i8) -> {ty}
+                  "func.return"(%0) : ({ty}) -> ()
+                }}) : () -> ()"#
+            ))
+            .unwrap();
+            let position = module.ops().iter().position(|other| other.name == op).unwrap();
+            variants(&module, position, is_emitted).iter().any(|variant| variant.to_string().contains("addi"))
+        };
+        assert!(becomes_sum("arith.muli", "i8", true));
+        assert!(!becomes_sum("arith.cmpi", "i1", false));
+        assert!(becomes_sum("tensor.from_elements", "tensor<2xi8>", false));
+        assert!(!becomes_sum("tensor.from_elements", "tensor<2xi8>", true));
+    }
 }

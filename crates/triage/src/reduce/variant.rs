@@ -142,7 +142,9 @@ pub(super) fn variants(
     if scope == Scope::Everything {
         let (ops, fixed) = (module.ops(), module.fixed_bodies());
         for position in (round % stride..ops.len()).step_by(stride).filter(|position| !fixed[*position]) {
-            visit("structure", Some(ops[position]), &|| structure::variants(module, position));
+            visit("structure", Some(ops[position]), &|| {
+                structure::variants(module, position, pipeline.emitter().is_some())
+            });
             visit("regions", Some(ops[position]), &|| regions::variants(module, position));
             visit("literals", Some(ops[position]), &|| literals::variants(module, position));
             visit("windows", Some(ops[position]), &|| {
