@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use heir_fuzz_case::LitFile;
-use heir_fuzz_causes::{Causes, needs_misprinted_op};
+use heir_fuzz_causes::{Causes, is_likely_face};
 use heir_fuzz_finding::{Detail, Record, Verdict};
 use heir_fuzz_store::{Folder, mlir_files};
 use heir_fuzz_triage::{Known, Triager};
@@ -61,7 +61,7 @@ impl<'a> KnownCauses<'a> {
         let has_cause = || {
             let mut stored = self.cases.iter().filter_map(Known::stored_finding);
             self.causes.lock().known_as(record, detail).is_some()
-                || stored.any(|(known, _)| needs_misprinted_op(&record.finding, &known.finding))
+                || stored.any(|(known, its_detail)| is_likely_face((record, detail), (known, its_detail)))
         };
         let mut is_known = has_cause() || Known::any_covers(self.cases, triager, &record.finding)?;
         for case in self.cases {

@@ -3,16 +3,16 @@
 mod clue;
 #[cfg(test)]
 mod examples;
+mod faces;
 mod flow;
 mod group;
-mod misprint;
 mod outline;
 mod rank;
 mod stack;
 mod standard;
 mod title;
 
+pub use faces::is_likely_face;
 pub use group::{Cause, Causes, Link};
-pub use misprint::needs_misprinted_op;
 pub use rank::{Impact, Rank, rank};
 pub use title::{culprit, title};

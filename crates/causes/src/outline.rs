@@ -72,9 +72,12 @@ impl Outline {
         self.ops.contains(op)
     }
 
-    /// The kinds of op that the program is about, without those that carry values to and from them.
+    /// The kinds of op that the program is about, without those that carry values to and from them. A store
+    /// that nothing reads carries none.
     pub fn subjects(&self) -> BTreeSet<&str> {
-        self.ops.iter().filter(|op| !is_carrier(op)).map(|op| kind(op)).collect()
+        let is_write_only = self.ops.iter().all(|op| is_carrier(op)) && self.control_flow().is_empty();
+        let is_subject = |op: &&String| !is_carrier(op) || (is_write_only && op.ends_with(".store"));
+        self.ops.iter().filter(is_subject).map(|op| kind(op)).collect()
     }
 
     /// Its ops, without those that every program needs.
@@ -165,6 +168,8 @@ mod tests {
         );
         assert_eq!(Vec::from_iter(outline.subjects()), ["a linear map", "linalg.map", "mod_arith.binary"]);
         assert!(!outline.is_about_upstream_ops());
+        assert_eq!(Vec::from_iter(Outline::of("memref.alloc\naffine.store").subjects()), ["affine.store"]);
+        assert_eq!(Vec::from_iter(Outline::of("affine.store\naffine.load").subjects()), ["affine.load"]);
         assert!(Outline::of("secret.generic\ntensor.pad\ncall").is_about_upstream_ops());
     }
 

@@ -1,6 +1,6 @@
 //! Names the code at fault.
 
-use heir_fuzz_finding::{Detail, Finding, FrameOwner};
+use heir_fuzz_finding::{Detail, Finding, Frame, FrameOwner};
 
 /// `Fuse` for `mlir::heir::(anonymous namespace)::Fuse<mlir::Op>::matchAndRewrite(mlir::Op) const`.
 pub(crate) fn short_name(name: &str) -> String {
@@ -9,10 +9,16 @@ pub(crate) fn short_name(name: &str) -> String {
     path.rsplit("::").next().unwrap_or_default().into()
 }
 
+/// The innermost rewrite pattern of a stack.
+pub(crate) fn pattern_in(frames: &[Frame]) -> Option<&str> {
+    frames.iter().find(|frame| frame.owner == FrameOwner::Pattern)?.name.as_deref()
+}
+
 /// The rewrite pattern at fault, if one is known.
 pub fn culprit(detail: &Detail) -> Option<String> {
-    let in_stack = detail.frames.iter().find(|frame| frame.owner == FrameOwner::Pattern);
-    in_stack.and_then(|frame| frame.name.as_deref()).or(detail.pattern.as_deref()).map(short_name)
+    // A crash comes after the bad access, and may be in another pattern.
+    let at_access = detail.bad_access.as_ref().and_then(|access| pattern_in(&access.accessed));
+    at_access.or(pattern_in(&detail.frames)).or(detail.pattern.as_deref()).map(short_name)
 }
 
 /// The finding's title, led by the pattern at fault.

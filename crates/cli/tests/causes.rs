@@ -37,6 +37,25 @@ fn findings_are_grouped_and_ranked_and_name_their_pattern() {
 }
 
 #[test]
+#[ignore = "needs Valgrind"]
+fn a_crash_in_the_allocator_names_the_pattern_that_overran_a_block() {
+    let desk = Desk::new();
+    desk.write(
+        "in.mlir",
+        "// RUN: heir-opt --polynomial-to-mod-arith %s
+        #ring = #polynomial.ring<coefficientType = !mod_arith.int<7 : i32>, polynomialModulus = <1 + x**16>>
+        func.func @f() -> !polynomial.polynomial<ring = #ring> {
+          %0 = polynomial.constant int<x**17> : !polynomial.polynomial<ring = #ring>
+          return %0 : !polynomial.polynomial<ring = #ring>
+        }",
+    );
+    desk.run("triage in.mlir --out out").exits(0);
+    assert_eq!(column(&desk, "out", "pattern"), ["ConvertConstant"]);
+    let report = desk.run(&format!("show out {}", column(&desk, "out", "id")[0])).exits(0).stdout;
+    assert!(report.contains("Valgrind's first error: Invalid write of size 8"), "{report}");
+}
+
+#[test]
 fn a_pattern_that_only_prepares_a_bug_is_not_blamed() {
     let desk = Desk::new();
     desk.write(

@@ -29,6 +29,21 @@ pub struct Detail {
     /// For emitted code that fails when it runs, the check and the key of the rule that the IR had broken before.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub broken_rule: Option<(String, String)>,
+    /// For a crash, the first misuse of the heap that a memory checker saw.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bad_access: Option<BadAccess>,
+}
+
+/// A read, write or free beside a heap block, or in one that is gone. Stacks are innermost first, and empty if unknown.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct BadAccess {
+    /// Such as `Invalid write of size 8, 8 bytes after a block of size 128 alloc'd`.
+    pub summary: String,
+    pub accessed: Vec<Frame>,
+    pub freed: Vec<Frame>,
+    pub allocated: Vec<Frame>,
 }
 
 /// Whose code a frame runs.

@@ -16,7 +16,7 @@ mod windows;
 
 pub use crash::Crash;
 pub use defect::{Attachment, Defect, StepName};
-pub use detail::{Detail, Frame, FrameOwner};
+pub use detail::{BadAccess, Detail, Frame, FrameOwner};
 pub use diff::unified_diff;
 pub use id::{UNKNOWN_PASS, id_v1, pass_family};
 pub use message::{normalize, op_family};

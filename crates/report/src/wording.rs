@@ -1,7 +1,9 @@
 //! What the report, the page and the lit test all say of a finding.
 
 use heir_fuzz_case::LitFile;
-use heir_fuzz_finding::{Detail, Finding, Mismatch, Record, StepName, Verdict, unified_diff};
+use heir_fuzz_finding::{
+    Detail, Finding, Frame, FrameOwner, Mismatch, Record, StepName, Verdict, unified_diff,
+};
 
 /// Past the pass, a stack shows only how MLIR got there.
 const MAX_FRAMES: usize = 24;
@@ -72,18 +74,34 @@ pub(crate) fn opening(finding: &Finding, detail: &Detail) -> String {
     }
 }
 
+/// The stack as far as HEIR's code goes, if it has any.
+fn stack(heading: &str, frames: &[Frame]) -> Option<String> {
+    let outermost = frames.iter().take(MAX_FRAMES).rposition(Frame::is_in_heir)?;
+    Some(frames[..=outermost].iter().fold(heading.into(), |text, frame| format!("{text}\n  {frame}")))
+}
+
 /// The error message or crash log. Named frames take the place of the log's addresses.
 pub(crate) fn evidence(finding: &Finding, detail: &Detail) -> String {
-    let Some(outermost) = detail.frames.iter().take(MAX_FRAMES).rposition(|frame| frame.is_in_heir()) else {
-        return finding.evidence.clone();
-    };
-    let is_stack = |line: &&str| line.starts_with("Stack dump") || line.trim_start().starts_with("#0 ");
-    let mut lines =
-        Vec::from_iter(finding.evidence.lines().take_while(|line| !is_stack(line)).map(String::from));
-    lines.dedup();
-    lines.push("Stack, innermost first:".into());
-    lines.extend(detail.frames[..=outermost].iter().map(|frame| format!("  {frame}")));
-    lines.join("\n")
+    let mut parts = vec![finding.evidence.clone()];
+    if let Some(named) = stack("Stack, innermost first:", &detail.frames) {
+        let is_stack = |line: &&str| line.starts_with("Stack dump") || line.trim_start().starts_with("#0 ");
+        parts = finding.evidence.lines().take_while(|line| !is_stack(line)).map(String::from).collect();
+        parts.dedup();
+        parts.push(named);
+    }
+    if let Some(access) = &detail.bad_access {
+        parts.push(format!("\nValgrind's first error: {}", access.summary));
+        let stacks = [
+            ("Accessed at:", &access.accessed),
+            ("Freed at:", &access.freed),
+            ("Allocated at:", &access.allocated),
+        ];
+        for (heading, frames) in stacks {
+            let mut up_to_a_pattern = frames.split_inclusive(|frame| frame.owner == FrameOwner::Pattern);
+            parts.extend(up_to_a_pattern.next().and_then(|frames| stack(heading, frames)));
+        }
+    }
+    parts.join("\n")
 }
 
 /// One result a line.

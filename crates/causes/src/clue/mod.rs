@@ -57,9 +57,11 @@ pub(crate) fn clues(record: &Record, detail: &Detail) -> Vec<Clue> {
         Verdict::WrongResult => &[wrong_rewrite, same_ops],
         Verdict::Crash => &[
             crash_place,
+            same_bad_access,
             same_instruction,
             needs_no_program,
             telling_message,
+            same_maker,
             same_abort,
             same_subject,
             same_trait,

@@ -4,8 +4,8 @@ use super::{Clue, Facts, clue, listed};
 use crate::outline::is_upstream;
 use crate::rank::is_missing_feature;
 use crate::stack::{self, Place};
-use crate::title::short_name;
-use heir_fuzz_finding::{FrameOwner, Verdict, WINDOW_FEATURES};
+use crate::title::{culprit, pattern_in, short_name};
+use heir_fuzz_finding::{Frame, FrameOwner, Verdict, WINDOW_FEATURES};
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -56,11 +56,36 @@ pub(super) fn crash_place(facts: &Facts) -> Option<Clue> {
     }
 }
 
-/// The variants of a pass for each scheme reach one helper by different ways.
+/// Damage to the heap shows anywhere, but it is done in one place: by the pattern that overruns a block, or else by the one
+/// that made or freed the block which MLIR then trips over.
+pub(super) fn same_bad_access(facts: &Facts) -> Option<Clue> {
+    let access = facts.detail.bad_access.as_ref()?;
+    let stacks = [("accessed", &access.accessed), ("allocated", &access.allocated), ("freed", &access.freed)];
+    stacks.into_iter().find_map(|(role, frames)| {
+        let (site, name) = (frames.iter().position(Frame::is_in_heir)?, short_name(pattern_in(frames)?));
+        let parts = [facts.finding.compiler_sha256.as_str(), role, &stack::key(&frames[site..=site]), &name];
+        clue("heap", &parts, format!("they misuse a heap block that is {role} at one place in {name}"))
+    })
+}
+
+/// MLIR stops if it cannot convert the ops that a pattern made, unless it trips over one of them first.
+pub(super) fn same_maker(facts: &Facts) -> Option<Clue> {
+    let named =
+        || facts.finding.symptom.split_once("pattern '")?.1.split_once("' produced IR").map(|parts| parts.0);
+    let of_freed_block = || {
+        let access = facts.detail.bad_access.as_ref().filter(|access| !access.freed.is_empty())?;
+        pattern_in(&access.allocated).filter(|_| pattern_in(&access.accessed).is_none())
+    };
+    let name = short_name(named().or_else(of_freed_block)?);
+    clue("maker", &[&name], format!("MLIR cannot convert the ops that {name} makes"))
+}
+
+/// The variants of a pass for each scheme reach one helper by different ways. Each pattern may misuse it in its own way.
 pub(super) fn same_instruction(facts: &Facts) -> Option<Clue> {
     let Facts { finding, detail, pass, .. } = facts;
     let address = detail.frames.first().filter(|frame| frame.is_in_heir())?.address.as_deref()?;
-    let parts = [pass, finding.compiler_sha256.as_str(), address, &finding.symptom];
+    let pattern = culprit(detail).unwrap_or_default();
+    let parts = [pass, finding.compiler_sha256.as_str(), address, &finding.symptom, &pattern];
     clue("instruction", &parts, "one pass crashes at the same instruction of HEIR".into())
 }
 
@@ -101,9 +126,13 @@ pub(super) fn same_diagnostic(facts: &Facts) -> Option<Clue> {
     clue("diagnostic", &[facts.pass, &message], "one pass earns the same diagnostic on different ops".into())
 }
 
-/// Broken IR crashes, hangs or fails to verify, as chance has it.
+/// Broken IR crashes, hangs or fails to verify, as chance has it. A pattern that MLIR names as it stops may be that of a
+/// loop around the subject.
 pub(super) fn same_subject(facts: &Facts) -> Option<Clue> {
     let outline = &facts.outline;
+    if facts.finding.symptom.contains("pattern '") && !outline.control_flow().is_empty() {
+        return None;
+    }
     let subjects = Some(listed(&outline.subjects())).filter(|subjects| !subjects.is_empty())?;
     let stage = if facts.finding.verdict == Verdict::Reparse { "printing" } else { facts.pass };
     // Single bits take paths of their own. Beside a conditional they are only its condition.

@@ -409,3 +409,54 @@ fn causes_and_their_members_come_worst_first() {
     assert_eq!(ranked[1].members, [crashed.id(), invalid.id()]);
     assert_eq!((ranked[0].links.len(), &ranked[1].links[0].ids[1]), (0, &invalid.record.finding.id));
 }
+
+#[test]
+fn damage_to_the_heap_is_known_by_the_place_that_did_it() {
+    let damaged = |stack, [accessed, allocated]: [&str; 2]| {
+        let (mut example, mut access) = (crash(stack), heir_fuzz_finding::BadAccess::default());
+        (access.accessed, access.allocated) = (crash(accessed).detail.frames, crash(allocated).detail.frames);
+        example.detail.bad_access = Some(access);
+        example
+    };
+    joined(
+        damaged("0xa 0xb", ["h1 r2", "h3 r4"]),
+        damaged("0xc 0xd", ["h1 r2", "h5 r6"]),
+        "accessed at one place",
+    );
+    joined(
+        damaged("0xa 0xb", ["0x1 p2", "0xe h3 r4"]),
+        damaged("0xc 0xd", ["0x2", "h3 r5"]),
+        "allocated at one",
+    );
+    apart(damaged("0xa 0xb", ["h1 r2", "h3 r4"]), damaged("0xc 0xd", ["h5 r2", "h3 r4"]));
+    apart(damaged("0xa 0xb", ["0x1 p2", "h3 p2"]), damaged("0xc 0xd", ["0x1 p2", "h3 p2"]));
+}
+
+#[test]
+fn a_helper_that_faults_for_a_pattern_and_elsewhere_has_two_bugs() {
+    apart(crash("h1 h2 r3"), crash("h1 h4 p5"));
+}
+
+#[test]
+fn a_pattern_that_stops_in_a_loop_says_nothing_of_the_op_inside() {
+    let stop = |program| Example::new("crash: LLVM ERROR: pattern 'Any' failed", "a", program);
+    let signal = || Example::new("crash: SIGSEGV", "a", "polynomial.mul");
+    apart(stop("affine.for\npolynomial.mul"), signal());
+    joined(stop("polynomial.mul"), signal(), "breaks on polynomial.mul");
+}
+
+#[test]
+fn a_freed_op_counts_against_the_pattern_that_made_it() {
+    let stop =
+        |name| Example::new(&format!("crash: LLVM ERROR: pattern 'heir::{name}' produced IR that"), "b", "");
+    let freed = |accessed| {
+        let (mut example, mut access) = (crash("0xa 0xb"), heir_fuzz_finding::BadAccess::default());
+        [access.accessed, access.freed, access.allocated] =
+            [accessed, "0x1", "h1 r2"].map(|stack| crash(stack).detail.frames);
+        example.detail.bad_access = Some(access);
+        example
+    };
+    joined(stop("Pattern"), freed("0xa p1"), "the ops that Pattern makes");
+    apart(stop("Other"), freed("0xa p1"));
+    apart(stop("Pattern"), freed("0xa r3"));
+}

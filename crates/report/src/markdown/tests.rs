@@ -68,6 +68,17 @@ fn named_frames_replace_the_addresses_of_the_log() {
 }
 
 #[test]
+fn a_bad_access_is_told_with_the_stacks_that_reach_heir() {
+    let ((record, mut detail), mut access) = (finding("a", "crash"), heir_fuzz_finding::BadAccess::default());
+    access.summary = "Invalid read".into();
+    access.accessed = vec![Frame::from_log("0x1")];
+    access.freed = ["free", "heir::f()", "main"].map(Frame::from_log).into();
+    detail.bad_access = Some(access);
+    let told = "Valgrind's first error: Invalid read\nFreed at:\n  free\n  heir::f()\n```";
+    assert_in_order(&report_with(&record, &detail), &[told]);
+}
+
+#[test]
 fn a_case_through_a_pipeline_stands_once() {
     let (mut record, mut detail) = finding("a", "crash");
     (detail.pipeline_case, record.finding.source) = (Some("piped".into()), Some("source".into()));

@@ -3,6 +3,7 @@
 mod binary;
 mod classes;
 mod frames;
+mod memcheck;
 mod pattern;
 
 pub use frames::name_frames;
@@ -30,6 +31,10 @@ pub(crate) fn gather(
             };
             let key = format!("{} {}", compiler.hash(), defect.step);
             detail.frames = binary.map_or(Vec::new(), |binary| name_frames(&binary, &key, &crash.frames));
+            let has_crashed = defect.step == StepName::HeirOpt && matches!(defect.symptom, Symptom::Crash(_));
+            if has_crashed && memcheck::is_blind(crash, &detail.frames) {
+                detail.bad_access = memcheck::first_bad_access(compiler, &key, &subject.case)?;
+            }
         }
         Symptom::Wrong(_) | Symptom::Verifier(_) if defect.is_bare_symptom() => {
             detail.pattern = pattern::at_fault(oracle, subject, defect.verdict(), pass)?;

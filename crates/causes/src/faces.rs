@@ -1,11 +1,29 @@
-//! Tells a new face of an emitter's known fault. This joins no causes, as a program may need two faulty ops, and would
-//! make one bug of them.
+//! Tells what is likely a new face of a known fault, so that a gate stays open. This is too weak to join causes: a
+//! program may need two faulty ops, and would make one bug of them.
 
-use heir_fuzz_finding::{Finding, Trigger, Verdict};
+use crate::outline::Outline;
+use heir_fuzz_finding::{Detail, Finding, Record, Trigger, Verdict, pass_family};
 
 /// Most programs have these, and their faults lie in how they meet.
 const COMMON_OPS: [&str; 7] =
     ["arith.add", "arith.sub", "arith.mul", "affine.for", "affine.if", "scf.", "func."];
+
+pub fn is_likely_face(new: (&Record, &Detail), known: (&Record, &Detail)) -> bool {
+    needs_misprinted_op(&new.0.finding, &known.0.finding) || is_mismanaged_alike(new, known)
+}
+
+/// A pass that is known to lose track of ciphertexts in some control flow breaks one rule after the other there.
+fn is_mismanaged_alike((new, detail): (&Record, &Detail), (known, its_detail): (&Record, &Detail)) -> bool {
+    let has_same_flow = || {
+        let outlines = [new, known].map(|record| Outline::of(&record.repro));
+        let [flow, known_flow] = outlines.each_ref().map(Outline::control_flow);
+        !flow.is_empty() && flow == known_flow
+    };
+    ["levels", "scale"].contains(&detail.check.as_str())
+        && detail.check == its_detail.check
+        && pass_family(&new.finding.pass) == pass_family(&known.finding.pass)
+        && has_same_flow()
+}
 
 fn trigger_of(finding: &Finding) -> Option<&Trigger> {
     let is_misprint = finding.verdict == Verdict::WrongResult && finding.pass.starts_with("emit-");
@@ -13,7 +31,7 @@ fn trigger_of(finding: &Finding) -> Option<&Trigger> {
 }
 
 /// Whether the wrong result needs all the ops for which its emitter is `known` to print wrong code.
-pub fn needs_misprinted_op(finding: &Finding, known: &Finding) -> bool {
+fn needs_misprinted_op(finding: &Finding, known: &Finding) -> bool {
     let is_common = |part: &str| COMMON_OPS.iter().any(|op| part.starts_with(op));
     let is_on_special_type = |part: &str| part.contains(" on ") && !part.ends_with(" on secrets");
     let is_telling = |part: &String| is_on_special_type(part) || (part.contains('.') && !is_common(part));
@@ -44,5 +62,22 @@ mod tests {
         let on_tensors = ["arith.addi", "arith.addi on tensors", "arith.addi on single bits"];
         assert!(needs_misprinted_op(&wrong("emit-a", &on_tensors), &wrong("emit-a", &on_tensors[..2])));
         assert!(!needs_misprinted_op(&wrong("cse", &all), &wrong("cse", &["math.ctlz"])));
+    }
+
+    #[test]
+    fn a_known_fault_in_a_loop_excuses_the_other_rules_of_its_check_there() {
+        let broken = |pass, check, program| {
+            Example::new("verifier: a", pass, program).checked(check, heir_fuzz_finding::StepName::HeirOpt)
+        };
+        let is_face = |new: Example, known: Example| {
+            is_likely_face((&new.record, &new.detail), (&known.record, &known.detail))
+        };
+        let known = || broken("a", "levels", "affine.for");
+        assert!(is_face(broken("a-bgv", "levels", "scf.for\narith.addi"), known()));
+        assert!(!is_face(broken("b", "levels", "affine.for"), known()));
+        assert!(!is_face(broken("a", "scale", "affine.for"), known()));
+        assert!(!is_face(broken("a", "levels", "scf.if"), known()));
+        assert!(!is_face(broken("a", "levels", "arith.addi"), broken("a", "levels", "arith.muli")));
+        assert!(!is_face(broken("a", "secrecy", "affine.for"), broken("a", "secrecy", "affine.for")));
     }
 }
