@@ -24,6 +24,27 @@ impl Oracle {
         one.probed.stages = self.snapshots(&subject.case)?;
         let needs = check.needs(&self.evidence(&one, request));
         self.gather(&mut [&mut one], &[needs])?;
-        Ok(check.blame(defect, &self.evidence(&one, request), &one.probed.stages))
+        match check.blame(defect, &self.evidence(&one, request), &one.probed.stages) {
+            None => self.first_to_show(subject, defect, request),
+            blamed => Ok(blamed),
+        }
+    }
+
+    /// The last of the fewest leading passes that show the defect. It may be a named pipeline.
+    fn first_to_show(
+        &self,
+        subject: &Subject,
+        defect: &Defect,
+        request: &Request,
+    ) -> Result<Option<String>, Error> {
+        let passes = subject.case.pipeline.opt_passes();
+        for end in 1..=passes.len() {
+            let mut shorter = subject.clone();
+            shorter.case.pipeline = subject.case.pipeline.with_passes(&passes[..end]);
+            if self.assess(&shorter, request)?.showing(&defect.key()).is_some() {
+                return Ok(Some(passes[end - 1].name.clone()));
+            }
+        }
+        Ok(None)
     }
 }

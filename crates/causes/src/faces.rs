@@ -2,14 +2,31 @@
 //! program may need two faulty ops, and would make one bug of them.
 
 use crate::outline::Outline;
-use heir_fuzz_finding::{Detail, Finding, Record, Trigger, Verdict, pass_family};
+use heir_fuzz_finding::{Detail, Finding, Record, Trigger, Verdict, WINDOW_FEATURES, pass_family};
+use std::collections::BTreeSet;
 
 /// Most programs have these, and their faults lie in how they meet.
 const COMMON_OPS: [&str; 7] =
     ["arith.add", "arith.sub", "arith.mul", "affine.for", "affine.if", "scf.", "func."];
 
 pub fn is_likely_face(new: (&Record, &Detail), known: (&Record, &Detail)) -> bool {
-    needs_misprinted_op(&new.0.finding, &known.0.finding) || is_mismanaged_alike(new, known)
+    needs_misprinted_op(&new.0.finding, &known.0.finding)
+        || needs_mishandled_window(&new.0.finding, &known.0.finding)
+        || is_mismanaged_alike(new, known)
+}
+
+/// A reduction cannot always take one trait from a convolution and keep another.
+fn needs_mishandled_window(finding: &Finding, known: &Finding) -> bool {
+    let needs = |finding: &Finding| {
+        let parts = finding.trigger.iter().flat_map(|trigger| &trigger.parts);
+        let is_telling =
+            |part: &&String| part.starts_with("linalg.") || WINDOW_FEATURES.contains(&part.as_str());
+        BTreeSet::from_iter(parts.filter(is_telling).cloned())
+    };
+    let old = needs(known);
+    finding.pass == known.pass
+        && WINDOW_FEATURES.iter().any(|feature| old.contains(*feature))
+        && old.is_subset(&needs(finding))
 }
 
 /// A pass that is known to lose track of ciphertexts in some control flow breaks one rule after the other there.
@@ -79,5 +96,16 @@ mod tests {
         assert!(!is_face(broken("a", "levels", "scf.if"), known()));
         assert!(!is_face(broken("a", "levels", "arith.addi"), broken("a", "levels", "arith.muli")));
         assert!(!is_face(broken("a", "secrecy", "affine.for"), broken("a", "secrecy", "affine.for")));
+    }
+
+    #[test]
+    fn a_convolution_that_is_known_to_go_wrong_excuses_one_with_more_traits() {
+        let new = wrong("a", &["linalg.conv_1d", "a dilation", "a stride"]);
+        let is_excused_by = |pass, parts| needs_mishandled_window(&new, &wrong(pass, parts));
+        assert!(is_excused_by("a", &["linalg.conv_1d", "a dilation", "arith.binary"]));
+        assert!(!is_excused_by("b", &["linalg.conv_1d", "a dilation"]));
+        assert!(!is_excused_by("a", &["linalg.conv_2d", "a dilation"]));
+        assert!(!is_excused_by("a", &["linalg.conv_1d", "several filters"]));
+        assert!(!is_excused_by("a", &["linalg.conv_1d"]));
     }
 }

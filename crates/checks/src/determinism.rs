@@ -36,14 +36,13 @@ impl Check for Determinism {
     }
 
     /// Single stages are not run twice, so a name is traced to the pass that brought it in.
-    fn blame(&self, defect: &Defect, evidence: &Evidence, stages: &[Snapshot]) -> Option<String> {
+    fn blame(&self, defect: &Defect, _evidence: &Evidence, stages: &[Snapshot]) -> Option<String> {
         let has_name = |stage: &&Snapshot| {
             let is_at_fault =
                 |stem: &str| self.defect(name_identity(stem), String::new()).key() == defect.key();
             hashed_names(&stage.output.text()).into_keys().any(is_at_fault)
         };
-        let only_pass = || Some(evidence.pipeline.opt_passes()).filter(|passes| passes.len() == 1)?.first();
-        stages.iter().find(has_name).map(|stage| &stage.pass).or_else(only_pass).map(|pass| pass.name.clone())
+        stages.iter().find(has_name).map(|stage| stage.pass.name.clone())
     }
 }
 
@@ -163,6 +162,5 @@ mod tests {
         let blamed = |flags, first, second| case(flags, first, second).blame(&Determinism, &stages);
         assert_eq!(blamed("--a --b --c", "g_12345678", "g_22345678").as_deref(), Some("b"));
         assert_eq!(blamed("--a --b --c", "x", "y"), None);
-        assert_eq!(blamed("--all", "x", "y").as_deref(), Some("all"));
     }
 }

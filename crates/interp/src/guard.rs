@@ -63,11 +63,28 @@ fn is_foreign(ty: &Type, computes: bool) -> bool {
     }
 }
 
+/// The name of a linalg op implies its body, where sums and products of single bits are `or` and `and`. Only the generic form
+/// can spell another, and passes may take either for the meaning.
+fn has_other_body(op: &Op, module: &Module) -> bool {
+    let is_other = |inner: &Op| {
+        let is_on_bits = || inner.results.first().is_some_and(|value| module.ty(*value).width() == Some(1));
+        match inner.name.as_str() {
+            "arith.addi" | "arith.muli" => is_on_bits(),
+            "arith.ori" | "arith.andi" => !is_on_bits(),
+            _ => false,
+        }
+    };
+    op.dialect() == "linalg" && !matches!(op.mnemonic(), "generic" | "map" | "reduce") && op.any(&is_other)
+}
+
 /// What the op has that its rule does not model.
 pub(crate) fn unmodelled(op: &Op, module: &Module) -> Option<String> {
     let dialect = op.dialect();
     if let Some((name, _)) = op.properties.0.iter().find(|(name, _)| !is_modelled(op, dialect, name)) {
         return Some(format!("the attribute {name} of {}", op.name));
+    }
+    if has_other_body(op, module) {
+        return Some(format!("{} with a body that is not its own", op.name));
     }
     let computes = matches!(dialect, "arith" | "math") && op.name != "arith.select";
     let mut types = op.results.iter().chain(op.operands.first()).map(|value| module.ty(*value));

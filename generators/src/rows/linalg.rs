@@ -175,8 +175,12 @@ fn contraction(
         operands.push(if is_constant { b.constant(&input)? } else { b.value(&input) });
     }
     operands.push(accumulator(b, ty));
-    let (multiply, add) =
-        if floats(ty) { ("arith.mulf", "arith.addf") } else { ("arith.muli", "arith.addi") };
+    // The body is the one that MLIR builds for the op.
+    let (multiply, add) = match element.width() {
+        _ if floats(ty) => ("arith.mulf", "arith.addf"),
+        Some(1) => ("arith.andi", "arith.ori"),
+        _ => ("arith.muli", "arith.addi"),
+    };
     let body = b.block(Opening::Closed, &vec![element.clone(); 3], "linalg.yield", |b, x| {
         let product = b.op(multiply, [x[0], x[1]], element);
         vec![b.op(add, [x[2], product], element)]

@@ -2,7 +2,7 @@
 
 use super::{Clue, Facts, clue, listed};
 use crate::rank::lacks_printer;
-use heir_fuzz_finding::Verdict;
+use heir_fuzz_finding::{StepName, Verdict};
 use std::collections::BTreeSet;
 
 /// The emitters of one back end share their code.
@@ -45,6 +45,15 @@ pub(super) fn same_build_error(facts: &Facts) -> Option<Clue> {
     let opening = error.split_once(": ")?.1.split(' ').next()?;
     let says = "the code for the same ops fails to compile in the same way".into();
     clue("build", &[owner(facts.pass), opening, &facts.outline.working_ops().join(", ")], says)
+}
+
+/// An emitter gives single bits a type of their own, which each operator then refuses in its own words.
+pub(super) fn unbuildable_bits(facts: &Facts) -> Option<Clue> {
+    let Facts { detail, record, pass, outline, .. } = facts;
+    let has_only_bits =
+        record.repro.contains("(%arg0: i1") && outline.widths.len() == 1 && outline.widths.contains(&1);
+    clue("bits", &[owner(pass)], "the code for ops on single bits fails to compile".into())
+        .filter(|_| detail.step == StepName::Build && has_only_bits && outline.working_ops().len() == 1)
 }
 
 /// All passes ask one analysis what is secret, so a route that it cannot follow is one bug, wherever the secret lands.

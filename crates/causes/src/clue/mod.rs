@@ -49,6 +49,7 @@ pub(crate) fn clues(record: &Record, detail: &Detail) -> Vec<Clue> {
             missing_printer,
             same_refusal,
             same_build_error,
+            unbuildable_bits,
             blind_spot,
             mismanaged,
             unreadable,
@@ -57,6 +58,7 @@ pub(crate) fn clues(record: &Record, detail: &Detail) -> Vec<Clue> {
         Verdict::WrongResult => &[wrong_rewrite, same_ops],
         Verdict::Crash => &[
             crash_place,
+            access_place,
             same_bad_access,
             same_instruction,
             needs_no_program,

@@ -40,8 +40,18 @@ pub(super) fn same_ops(facts: &Facts) -> Option<Clue> {
 }
 
 pub(super) fn crash_place(facts: &Facts) -> Option<Clue> {
-    let (finding, frames) = (facts.finding, stack::frames_of(facts.finding, facts.detail));
-    match stack::place(&frames)? {
+    place_of(facts, &stack::frames_of(facts.finding, facts.detail))
+}
+
+/// With another heap, the bad access itself is the crash.
+pub(super) fn access_place(facts: &Facts) -> Option<Clue> {
+    let frames = &facts.detail.bad_access.as_ref()?.accessed;
+    place_of(facts, frames).filter(|_| pattern_in(frames).is_some())
+}
+
+fn place_of(facts: &Facts, frames: &[Frame]) -> Option<Clue> {
+    let finding = facts.finding;
+    match stack::place(frames)? {
         Place::InPattern(frames) => {
             let pattern = frames.last()?;
             // Without addresses a whole function is one place, so the messages have to agree too.

@@ -420,7 +420,7 @@ fn damage_to_the_heap_is_known_by_the_place_that_did_it() {
     };
     joined(
         damaged("0xa 0xb", ["h1 r2", "h3 r4"]),
-        damaged("0xc 0xd", ["h1 r2", "h5 r6"]),
+        damaged("0xc 0xd", ["h1 r7", "h5 r6"]),
         "accessed at one place",
     );
     joined(
@@ -428,7 +428,8 @@ fn damage_to_the_heap_is_known_by_the_place_that_did_it() {
         damaged("0xc 0xd", ["0x2", "h3 r5"]),
         "allocated at one",
     );
-    apart(damaged("0xa 0xb", ["h1 r2", "h3 r4"]), damaged("0xc 0xd", ["h5 r2", "h3 r4"]));
+    joined(damaged("0xa 0xb", ["0x1 h1 r2", "0x3"]), crash("0x5 h1 r2"), "same place in Pattern");
+    apart(damaged("0xa 0xb", ["h1 r2", "h3 r4"]), damaged("0xc 0xd", ["h5 r7", "h3 r4"]));
     apart(damaged("0xa 0xb", ["0x1 p2", "h3 p2"]), damaged("0xc 0xd", ["0x1 p2", "h3 p2"]));
 }
 
@@ -459,4 +460,16 @@ fn a_freed_op_counts_against_the_pattern_that_made_it() {
     joined(stop("Pattern"), freed("0xa p1"), "the ops that Pattern makes");
     apart(stop("Other"), freed("0xa p1"));
     apart(stop("Pattern"), freed("0xa r3"));
+}
+
+#[test]
+fn code_for_single_bits_that_does_not_compile_is_one_bug_of_an_emitter() {
+    let unbuilt = |pass, op: &str, ty| {
+        let program = format!("func.func @f(%arg0: {ty}) {{\n{op} %arg0 : {ty}");
+        Example::new(&format!("verifier: emit at build: it fails: {op}"), pass, &program)
+            .checked("emit", StepName::Build)
+    };
+    joined(unbuilt("emit-a", "arith.addi", "i1"), unbuilt("emit-a", "arith.maxsi", "i1"), "single bits");
+    apart(unbuilt("emit-a", "arith.addi", "i1"), unbuilt("emit-b", "arith.maxsi", "i1"));
+    apart(unbuilt("emit-a", "arith.addi", "i16"), unbuilt("emit-a", "arith.maxsi", "i16"));
 }

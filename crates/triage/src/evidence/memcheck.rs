@@ -7,6 +7,7 @@ use heir_fuzz_compiler::{Compiler, Error};
 use heir_fuzz_finding::{BadAccess, Crash, Frame, FrameOwner};
 use heir_fuzz_passes::is_slow;
 
+const FEW_OPS: usize = 4;
 /// Stacks go down to the entry, which tells where the binary was loaded.
 const OPTIONS: [&str; 8] = [
     "--quiet",
@@ -19,12 +20,14 @@ const OPTIONS: [&str; 8] = [
     "--read-inline-info=no",
 ];
 
-/// A run takes seconds, so it is kept for a bare signal whose stack does not show HEIR's code at work.
-pub(super) fn is_blind(crash: &Crash, frames: &[Frame]) -> bool {
+/// A run takes seconds. So it is kept for a bare signal whose stack does not show HEIR's code at work, or that has resisted
+/// reduction, as one that hangs on the state of the heap does.
+pub(super) fn is_worth_a_run(crash: &Crash, frames: &[Frame], ops: usize) -> bool {
     let is_in_pattern = frames.iter().any(|frame| frame.owner == FrameOwner::Pattern);
     let is_in_heir = is_in_pattern || frames.first().is_some_and(Frame::is_in_heir);
     // With no message, it is the allocator that aborts.
-    crash.message.is_none() && !crash.is_stack_overflow() && (crash.signal == "SIGABRT" || !is_in_heir)
+    let is_blind = crash.signal == "SIGABRT" || !is_in_heir;
+    crash.message.is_none() && !crash.is_stack_overflow() && (is_blind || ops > FEW_OPS)
 }
 
 /// `None` without Valgrind, or if it sees no misuse of a heap block. `key` is that of [`name_frames`].
@@ -49,8 +52,8 @@ fn read(log: &str, name: impl Fn(&[String]) -> Vec<Frame>) -> Option<BadAccess> 
     let lines = log.lines().filter_map(|line| Some(line.strip_prefix("==")?.split_once("==")?.1.trim()));
     let mut parts: Vec<(&str, Vec<String>)> = Vec::new();
     for line in lines.skip_while(|line| !line.starts_with("Invalid ")).take_while(|line| !line.is_empty()) {
-        match line.strip_prefix("at 0x").or(line.strip_prefix("by 0x")) {
-            Some(frame) => parts.last_mut()?.1.extend(entry(frame)),
+        match line.split_once(" 0x").filter(|(word, _)| ["at", "by"].contains(word)) {
+            Some((word, frame)) => parts.last_mut()?.1.extend(entry(frame, word == "by")),
             None => parts.push((line, Vec::new())),
         }
     }
@@ -66,12 +69,14 @@ fn read(log: &str, name: impl Fn(&[String]) -> Vec<Frame>) -> Option<BadAccess> 
     Some(found)
 }
 
-/// From `1A2B: function (in object)`, as a crash log has it: the name if there is one, and else the address.
-fn entry(frame: &str) -> Option<String> {
+/// From `1A2B: function (in object)`, as a crash log has it: the name if there is one, and else the address. For a caller,
+/// Valgrind gives the byte before the return address.
+fn entry(frame: &str, is_caller: bool) -> Option<String> {
     let (address, rest) = frame.split_once(": ")?;
+    let address = u64::from_str_radix(address, 16).ok()? + u64::from(is_caller);
     let name = rest.split_once(" (in ").or(rest.rsplit_once(" (")).map_or(rest, |parts| parts.0);
     let is_named = !["???", "_start", "(below main)"].contains(&name);
-    Some(if is_named { name.into() } else { format!("0x{}", address.to_lowercase()) })
+    Some(if is_named { name.into() } else { format!("{address:#x}") })
 }
 
 #[cfg(test)]
@@ -87,12 +92,12 @@ mod tests {
     #[test]
     fn a_use_after_free_has_three_stacks() {
         let log = "error: of the compiler\n==7== Invalid read of size 8\n==7==    at 0x330CA6C: ??? (in /a (b)/opt)\n\
-            ==7==    by 0x12: heir::f(int) (f.cpp:3)\n\
+            ==7==    by 0x2F: ???\n==7==    by 0x12: heir::f(int) (f.cpp:3)\n\
             ==7==  Address 0x4f is 48 bytes inside a block of size 80 free'd\n==7==    at 0x48: free (vg.c:1)\n\
             ==7==  Block was alloc'd at\n==7==    at 0x49: malloc (vg.c:2)\n==7== \n==7== Exit program";
         let (summary, stacks) = read_plain(log).unwrap();
         assert_eq!(summary, "Invalid read of size 8, 48 bytes inside a block of size 80 free'd");
-        assert_eq!(stacks, ["0x330ca6c, heir::f(int)", "free", "malloc"]);
+        assert_eq!(stacks, ["0x330ca6c, 0x30, heir::f(int)", "free", "malloc"]);
     }
 
     #[test]
@@ -110,16 +115,15 @@ mod tests {
 
     #[test]
     fn a_crash_that_shows_its_place_needs_no_second_look() {
-        let is_blind = |signal, log, stack: &[&str]| {
-            is_blind(
-                &Crash::read(signal, log),
-                &Vec::from_iter(stack.iter().map(|entry| Frame::from_log(entry))),
-            )
+        let is_run = |signal, log, stack: &[&str], ops| {
+            let frames = Vec::from_iter(stack.iter().map(|entry| Frame::from_log(entry)));
+            is_worth_a_run(&Crash::read(signal, log), &frames, ops)
         };
-        assert!(is_blind("SIGSEGV", "", &["0x1", "heir::P::runOnOperation()"]));
-        assert!(is_blind("SIGABRT", "", &["heir::f()"]));
-        assert!(!is_blind("SIGSEGV", "", &["heir::f()"]));
-        assert!(!is_blind("SIGSEGV", "", &["0x1", "heir::P::matchAndRewrite()"]));
-        assert!(!is_blind("SIGABRT", "LLVM ERROR: no", &["0x1"]));
+        assert!(is_run("SIGSEGV", "", &["0x1", "heir::P::runOnOperation()"], 1));
+        assert!(is_run("SIGABRT", "", &["heir::f()"], 1));
+        assert!(is_run("SIGSEGV", "", &["heir::f()"], 5));
+        assert!(!is_run("SIGSEGV", "", &["heir::f()"], 4));
+        assert!(!is_run("SIGSEGV", "", &["0x1", "heir::P::matchAndRewrite()"], 1));
+        assert!(!is_run("SIGABRT", "LLVM ERROR: no", &["0x1"], 9));
     }
 }

@@ -32,7 +32,8 @@ pub(crate) fn gather(
             let key = format!("{} {}", compiler.hash(), defect.step);
             detail.frames = binary.map_or(Vec::new(), |binary| name_frames(&binary, &key, &crash.frames));
             let has_crashed = defect.step == StepName::HeirOpt && matches!(defect.symptom, Symptom::Crash(_));
-            if has_crashed && memcheck::is_blind(crash, &detail.frames) {
+            let ops = subject.module.as_ref().map_or(0, |module| module.op_count());
+            if has_crashed && memcheck::is_worth_a_run(crash, &detail.frames, ops) {
                 detail.bad_access = memcheck::first_bad_access(compiler, &key, &subject.case)?;
             }
         }
