@@ -90,6 +90,16 @@ impl<'a> Findings<'a> {
             .filter(|_| !compiler.is_wrapper() && triager.baseline().is_none())
     }
 
+    /// Stores that finding, unless it is here already, with `subject` as the case that showed it.
+    pub fn copy_if_known(&self, triager: &Triager, id: &str, subject: &Subject) -> Result<()> {
+        if let Some((record, detail)) = self.known_copy(triager, id).filter(|_| self.resolve(id).is_none()) {
+            let mut record = Record { original: subject.case.to_string(), ..record.clone() };
+            record.finding.hits = 1;
+            self.add(triager, record, Some(detail.clone()))?;
+        }
+        Ok(())
+    }
+
     /// Takes up the findings that earlier runs and other shards have stored, and returns them.
     pub fn take_up(&self) -> Result<Vec<Record>> {
         let ids =

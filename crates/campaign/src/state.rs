@@ -11,7 +11,7 @@ use crate::publish::publish;
 use crate::usage;
 use anyhow::Result;
 use heir_fuzz_case::LitFile;
-use heir_fuzz_finding::{Defect, FORMAT, Record};
+use heir_fuzz_finding::{Defect, FORMAT, Finding, Record, Verdict};
 use heir_fuzz_oracle::Subject;
 use heir_fuzz_schedule::{Backlog, Failure, Pace, Scheduler};
 use heir_fuzz_store::{CaseDir, Folder, Ledger, Point, Stats};
@@ -105,6 +105,12 @@ impl Campaign<'_> {
         let mut tasks = Vec::new();
         if is_start {
             tasks.extend(self.folder.names_on(CaseDir::Pending)?.into_iter().map(ResumeTask::Pending));
+            let known = self
+                .options
+                .known
+                .iter()
+                .filter_map(|case| self.findings.known_copy(self.main(), &case.name));
+            known.for_each(|(record, _)| self.teach_backlog(0, &record.finding));
         } else if self.options.shard.count == 1 {
             return Ok(());
         }
@@ -122,6 +128,15 @@ impl Campaign<'_> {
         tasks.extend(self.findings.take_up()?.into_iter().map(|record| ResumeTask::Recheck(record.into())));
         self.resume_tasks.lock().extend(tasks);
         Ok(())
+    }
+
+    /// So that the repeats of a stored finding need no triage.
+    pub fn teach_backlog(&self, side: usize, finding: &Finding) {
+        // The stored symptom of a crash lacks the frames that tell it from others.
+        if finding.verdict != Verdict::Crash {
+            let Finding { id, pass, symptom, trigger, .. } = finding;
+            self.backlog.lock().learn(side, id, pass, symptom, trigger.as_ref());
+        }
     }
 
     /// The compiler that a stored finding is about.

@@ -42,6 +42,7 @@ impl Worker<'_> {
     pub(super) fn account(&mut self, origin: &Origin, sides: &[&Judged]) -> Result<bool> {
         let (campaign, Judged { subject, compiled, assessment }) = (self.campaign, sides[0]);
         let (repeats, waits) = self.offer_failures(origin, sides);
+        repeats.iter().try_for_each(|id| campaign.findings.copy_if_known(campaign.main(), id, subject))?;
         let is_new = self.keep_if_new(origin, sides[0])?;
         let is_exhausted = matches!(compiled.outcome, Outcome::Exhausted(_));
         let result = match assessment.judgement {

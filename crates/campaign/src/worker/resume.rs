@@ -5,7 +5,7 @@ use crate::marks::CRASHES_ONLY;
 use crate::state::{Failing, ResumeTask};
 use anyhow::Result;
 use heir_fuzz_case::{Case, LitFile};
-use heir_fuzz_finding::{Record, Verdict};
+use heir_fuzz_finding::Record;
 use heir_fuzz_oracle::{Fidelity, Request, Subject};
 use heir_fuzz_store::CaseDir;
 use heir_fuzz_triage::{is_out_of_time, is_small, with_headers};
@@ -37,17 +37,8 @@ impl Worker<'_> {
     fn recheck(&self, record: Record) -> Result<()> {
         let (campaign, side, id) = (self.campaign, self.campaign.side_of(&record), record.finding.id.clone());
         campaign.findings.recheck(&campaign.sides[side].triager, record)?;
-        // The stored symptom of a crash lacks the frames that tell it from others.
-        if let Some(finding) =
-            campaign.findings.resolve(&id).filter(|finding| finding.verdict != Verdict::Crash)
-        {
-            campaign.backlog.lock().learn(
-                side,
-                &id,
-                &finding.pass,
-                &finding.symptom,
-                finding.trigger.as_ref(),
-            );
+        if let Some(finding) = campaign.findings.resolve(&id) {
+            campaign.teach_backlog(side, &finding);
         }
         Ok(())
     }

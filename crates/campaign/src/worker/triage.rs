@@ -4,7 +4,7 @@ use super::Worker;
 use crate::state::Failing;
 use crate::tasks::gain_of;
 use anyhow::Result;
-use heir_fuzz_finding::{Record, Symptom};
+use heir_fuzz_finding::Symptom;
 use heir_fuzz_oracle::Request;
 use heir_fuzz_schedule::Failure;
 use heir_fuzz_store::CaseDir;
@@ -73,13 +73,7 @@ impl Worker<'_> {
                 return Ok(Bucket::default());
             }
             (Triaged::Repeat { id, trigger }, _) => {
-                if let (None, Some((record, detail))) =
-                    (findings.resolve(&id), findings.known_copy(triager, &id))
-                {
-                    let mut record = Record { original: subject.case.to_string(), ..record.clone() };
-                    record.finding.hits = 1;
-                    findings.add(triager, record, Some(detail.clone()))?;
-                }
+                findings.copy_if_known(triager, &id, subject)?;
                 (id, trigger)
             }
             (Triaged::New(mut record), detail) => {
