@@ -18,7 +18,7 @@ pub(super) fn rule(name: &str) -> Option<Rule> {
         // Layouts say where data will go once it is packed; until then the data is unchanged.
         "assign_layout" | "convert_layout" => IDENTITY,
         "read_from_slots" => Whole(read_from_slots),
-        "rotate" => Whole(|m, _, x| rotated(m, at(x, 0)?, at(x, 1)?)),
+        "rotate" => Whole(|m, s, x| rotated(m, s, at(x, 0)?, at(x, 1)?)),
         "rotate_and_reduce" => Whole(rotate_and_reduce),
         "broadcasted_reduce" => Whole(broadcasted_reduce),
         "remap" => Whole(remap),

@@ -8,9 +8,9 @@ use crate::program::Step;
 use crate::{Datum, Machine, Required, Run, Tensor, element_count};
 use heir_fuzz_ir::Attr;
 
-/// Rotates the last axis of a tensor of numbers, or the slots of each ciphertext.
-pub(super) fn rotated(machine: &mut Machine, value: &Datum, shift: &Datum) -> Run<Datum> {
-    if holds_ciphertexts(value) {
+/// Rotates the last axis of a tensor of numbers or polynomials, or the slots of each ciphertext.
+pub(super) fn rotated(machine: &mut Machine, step: &Step, value: &Datum, shift: &Datum) -> Run<Datum> {
+    if holds_ciphertexts(value) && !is_on_ring_values(step)? {
         return machine
             .map_elements(&[value.clone(), shift.clone()], &mut |m, x| slots::rotate(m, &x[0], x[1].int()?));
     }
@@ -27,6 +27,11 @@ pub(super) fn rotated(machine: &mut Machine, value: &Datum, shift: &Datum) -> Ru
     Ok(tensor.into())
 }
 
+/// These have parts too, but those are no slots.
+fn is_on_ring_values(step: &Step) -> Run<bool> {
+    step.input().map(|ty| ty.is_rns() || ty.ring().is_some())
+}
+
 fn holds_ciphertexts(value: &Datum) -> bool {
     let first = value.tensor().map_or(Some(value), |tensor| tensor.data.first());
     matches!(first, Some(Datum::Parts(_)))
@@ -35,6 +40,7 @@ fn holds_ciphertexts(value: &Datum) -> bool {
 /// Adds or multiplies numbers, or vectors of slots, element by element.
 fn combine(machine: &mut Machine, step: &Step, operands: [Datum; 2], operator: Operator) -> Run<Datum> {
     let (ty, is_product) = (step.output()?, operator == Operator::Multiply);
+    (!is_on_ring_values(step)?).then_some(()).required()?;
     machine.map_elements(&operands, &mut |machine, pair| match pair {
         [Datum::Int(a), Datum::Int(b)] => machine.wrapped(if is_product { a * b } else { a + b }, ty),
         [Datum::Float(a), Datum::Float(b)] => machine.rounded(if is_product { a * b } else { a + b }, ty),
@@ -64,7 +70,7 @@ fn reduce<'d>(
 ) -> Run<Datum> {
     let mut total = None;
     for (shift, weights) in terms {
-        let mut term = rotated(machine, value, &shift)?;
+        let mut term = rotated(machine, step, value, &shift)?;
         if let Some(weights) = weights {
             term = combine(machine, step, [term, shaped_like(weights, value)?], Operator::Multiply)?;
         }
@@ -97,7 +103,7 @@ pub(super) fn transformed(
     if !holds_ciphertexts(value) {
         return reduce_diagonals(machine, step, value, diagonals, Operator::Add);
     }
-    (step.result_type()?.element_count() == 1).then_some(()).required()?;
+    (step.result_type()?.element_count() == 1 && !is_on_ring_values(step)?).then_some(()).required()?;
     let modulus = result_modulus(step)?;
     machine.map_elements(std::slice::from_ref(value), &mut |m, x| diagonals.apply(m, modulus, &x[0]))
 }
