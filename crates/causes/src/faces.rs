@@ -6,11 +6,19 @@ use heir_fuzz_finding::{Detail, Finding, Record, Trigger, Verdict, WINDOW_FEATUR
 use std::collections::BTreeSet;
 
 /// Most programs have these, and their faults lie in how they meet.
-const COMMON_OPS: [&str; 7] =
-    ["arith.add", "arith.sub", "arith.mul", "affine.for", "affine.if", "scf.", "func."];
+const COMMON_OPS: [&str; 8] =
+    ["arith.add", "arith.binary", "arith.sub", "arith.mul", "affine.for", "affine.if", "scf.", "func."];
 
 pub fn is_likely_face(new: (&Record, &Detail), known: (&Record, &Detail)) -> bool {
-    needs_misprinted_op(&new.0.finding, &known.0.finding)
+    // A pattern is better evidence, and ring arithmetic has faults of its own for each kind of ring.
+    let has_no_better_clue = || {
+        let is_emitted = new.0.finding.pass.starts_with("emit-");
+        is_emitted
+            || (new.1.pattern.is_none()
+                && known.1.pattern.is_none()
+                && !Outline::of(&new.0.repro).has_ring_types)
+    };
+    (needs_miscompiled_op(&new.0.finding, &known.0.finding) && has_no_better_clue())
         || needs_mishandled_window(&new.0.finding, &known.0.finding)
         || is_mismanaged_alike(new, known)
 }
@@ -43,12 +51,11 @@ fn is_mismanaged_alike((new, detail): (&Record, &Detail), (known, its_detail): (
 }
 
 fn trigger_of(finding: &Finding) -> Option<&Trigger> {
-    let is_misprint = finding.verdict == Verdict::WrongResult && finding.pass.starts_with("emit-");
-    finding.trigger.as_ref().filter(|_| is_misprint)
+    finding.trigger.as_ref().filter(|_| finding.verdict == Verdict::WrongResult)
 }
 
-/// Whether the wrong result needs all the ops for which its emitter is `known` to print wrong code.
-fn needs_misprinted_op(finding: &Finding, known: &Finding) -> bool {
+/// Whether the wrong result needs all the ops that its pass or emitter is `known` to get wrong.
+fn needs_miscompiled_op(finding: &Finding, known: &Finding) -> bool {
     let is_common = |part: &str| COMMON_OPS.iter().any(|op| part.starts_with(op));
     let is_on_special_type = |part: &str| part.contains(" on ") && !part.ends_with(" on secrets");
     let is_telling = |part: &String| is_on_special_type(part) || (part.contains('.') && !is_common(part));
@@ -71,14 +78,30 @@ mod tests {
     #[test]
     fn only_an_uncommon_op_of_the_same_emitter_excuses_a_larger_program() {
         let all = ["math.ctlz", "arith.trunci", "arith.addi", "scf.if", "many ops", "arith.addi on secrets"];
-        let is_excused_by = |pass, parts| needs_misprinted_op(&wrong("emit-a", &all), &wrong(pass, parts));
+        let is_excused_by = |pass, parts| needs_miscompiled_op(&wrong("emit-a", &all), &wrong(pass, parts));
         assert!(is_excused_by("emit-a", &["math.ctlz"]));
         assert!(!is_excused_by("emit-b", &["math.ctlz"]));
         assert!(!is_excused_by("emit-a", &["math.ctlz", "math.cttz"]));
         assert!(!is_excused_by("emit-a", &all[2..]));
         let on_tensors = ["arith.addi", "arith.addi on tensors", "arith.addi on single bits"];
-        assert!(needs_misprinted_op(&wrong("emit-a", &on_tensors), &wrong("emit-a", &on_tensors[..2])));
-        assert!(!needs_misprinted_op(&wrong("cse", &all), &wrong("cse", &["math.ctlz"])));
+        assert!(needs_miscompiled_op(&wrong("emit-a", &on_tensors), &wrong("emit-a", &on_tensors[..2])));
+    }
+
+    #[test]
+    fn an_op_that_a_pass_gets_wrong_excuses_only_where_no_pattern_or_ring_tells_more() {
+        let is_face = |program: &str, pattern: Option<&str>| {
+            let [mut new, known] = [&["a.b", "c.d"][..], &["a.b"]].map(|parts| {
+                let mut example = Example::new("wrong-result: differs", "a", program);
+                example.record.finding = wrong("a", parts);
+                example
+            });
+            new.detail.pattern = pattern.map(String::from);
+            is_likely_face((&new.record, &new.detail), (&known.record, &known.detail))
+        };
+        assert_eq!(
+            [is_face("", None), is_face("", Some("P")), is_face("!rns.rns", None)],
+            [true, false, false]
+        );
     }
 
     #[test]

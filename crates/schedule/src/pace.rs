@@ -19,6 +19,10 @@ const LAST_SHARE: f64 = 0.03;
 const CAUTION: f64 = 2.0;
 /// With this many waiting, a gate stops drawing, as a failure that is dropped would shut it.
 const GATE_WAITING: usize = 100;
+/// For the same reason it keeps the seconds of a hard triage for each failure that waits, and those of three for its last
+/// batches, but no more than this part of its time for the latter.
+const HARD_SECONDS: f64 = 6.0;
+const GATE_LAST_SHARE: f64 = 0.15;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -70,11 +74,13 @@ impl Default for Pace {
 
 impl Pace {
     pub fn next_work(&self, waiting: usize, samples: usize, deadline: Deadline) -> Work {
-        let is_last = deadline.seconds_left < LAST_SHARE * deadline.seconds;
-        let may_close = deadline.is_gate || deadline.seconds_left < (1.0 - OPEN_SHARE) * deadline.seconds;
+        let Deadline { seconds, seconds_left, is_gate } = deadline;
+        let hard = if is_gate { HARD_SECONDS } else { 0.0 };
+        let is_last = seconds_left < (LAST_SHARE * seconds).max((3.0 * hard).min(GATE_LAST_SHARE * seconds));
+        let may_close = is_gate || seconds_left < (1.0 - OPEN_SHARE) * seconds;
         let is_closing =
-            may_close && deadline.seconds_left < CAUTION * self.seconds_a_triage * waiting as f64;
-        let is_full = deadline.is_gate && waiting >= GATE_WAITING;
+            may_close && seconds_left < (CAUTION * self.seconds_a_triage).max(hard) * waiting as f64;
+        let is_full = is_gate && waiting >= GATE_WAITING;
         if waiting > 0 && (self.triage_credit > 0.0 || is_last || is_closing || is_full) {
             Work::Triage
         } else if is_last {
@@ -172,5 +178,15 @@ mod tests {
             [next(99, true), next(100, true), next(100, false)],
             [Work::Draw, Work::Triage, Work::Draw]
         );
+    }
+
+    #[test]
+    fn a_gate_keeps_time_for_hard_failures() {
+        let next = |waiting, seconds, left| {
+            Pace::default().next_work(waiting, 0, Deadline::new(seconds, left, true))
+        };
+        assert_eq!([next(5, 200.0, 31.0), next(5, 200.0, 29.0)], [Work::Draw, Work::Triage]);
+        assert_eq!([next(0, 200.0, 19.0), next(0, 200.0, 17.0)], [Work::Draw, Work::Stop]);
+        assert_eq!([next(0, 20.0, 3.1), next(0, 20.0, 2.9)], [Work::Draw, Work::Stop]);
     }
 }
