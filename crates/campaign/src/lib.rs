@@ -20,6 +20,7 @@ mod state;
 mod tasks;
 mod usage;
 mod user_triage;
+mod watch;
 mod worker;
 
 pub use crosscheck::{Crosschecked, crosscheck};

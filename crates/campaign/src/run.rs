@@ -10,6 +10,7 @@ use crate::options::{Concluded, Finished, Options, Settings};
 use crate::publish::{StoredFindings, publish_summary};
 use crate::state::{Campaign, Side};
 use crate::tasks::scheduler_for;
+use crate::watch::Watch;
 use crate::worker::Worker;
 use crate::{STACK_BYTES, is_interruption};
 use anyhow::Result;
@@ -19,6 +20,7 @@ use heir_fuzz_store::{Folder, Ledger, Stats};
 use heir_fuzz_triage::Triager;
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -168,14 +170,27 @@ fn supervise(campaign: &Campaign, abandon: &dyn Fn(Result<Concluded>)) -> Result
     };
     let thread = || std::thread::Builder::new().stack_size(STACK_BYTES);
     std::thread::scope(|scope| {
-        let start_worker = |_| thread().spawn_scoped(scope, || ended(Worker::new(campaign).work()));
-        let start_preparing = |()| thread().spawn_scoped(scope, || ended(campaign.prepare_backends()));
-        let threads = (0..campaign.options.jobs)
-            .map(start_worker)
-            .chain(campaign.is_scheduled().then_some(()).map(start_preparing));
-        let threads = threads.collect::<Result<Vec<_>, _>>().inspect_err(|_| halt.store(true, Relaxed))?;
+        let start = |is_worker: bool| {
+            let watch = Arc::new(Watch::default());
+            let own = watch.clone();
+            let work = move || {
+                if is_worker { Worker::new(campaign, &own).work() } else { campaign.prepare_backends() }
+            };
+            let started = thread().spawn_scoped(scope, move || ended(work()));
+            started.map(|thread| (thread, watch)).inspect_err(|_| halt.store(true, Relaxed))
+        };
+        let kinds = (0..campaign.options.jobs).map(|_| true).chain(campaign.is_scheduled().then_some(false));
+        let mut threads = kinds.map(start).collect::<Result<Vec<_>, _>>()?;
         let (mut upkeep, mut kept, mut halted_ticks) = (Upkeep::default(), Ok(()), 0);
-        while !threads.iter().all(|thread| thread.is_finished()) {
+        while !threads.iter().all(|(thread, _)| thread.is_finished()) {
+            for cases in Vec::from_iter(threads.iter().filter_map(|(_, watch)| watch.look())) {
+                threads.push(start(true)?);
+                kept = kept.and(campaign.note_own_fault("got stuck", &cases));
+            }
+            let running = Vec::from_iter(threads.iter().filter(|(thread, _)| !thread.is_finished()));
+            if !running.is_empty() && running.iter().all(|(_, watch)| watch.is_retired()) {
+                halt.store(true, Relaxed);
+            }
             halted_ticks += u32::from(halt.load(Relaxed));
             if TICK * halted_ticks == GRACE {
                 abandon(campaign.finish());
@@ -191,7 +206,7 @@ fn supervise(campaign: &Campaign, abandon: &dyn Fn(Result<Concluded>)) -> Result
         }
         let joined = threads
             .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            .map(|(thread, _)| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         joined.fold(kept, Result::and)
     })
 }

@@ -130,6 +130,21 @@ impl Campaign<'_> {
         Ok(())
     }
 
+    /// Saves the cases on which heir-fuzz itself did what `failed` says.
+    pub fn note_own_fault(&self, failed: &str, cases: &[String]) -> Result<()> {
+        self.harness_faults.fetch_add(1, Relaxed);
+        let place = CaseDir::HarnessFaults;
+        let names =
+            cases.iter().map(|case| self.folder.shelve(place, case)).collect::<Result<Vec<_>, _>>()?;
+        let folder = self.folder.path().join(place.name());
+        let path = if let [only] = &names[..] { folder.join(only) } else { folder };
+        self.observer.notice(&format!(
+            "heir-fuzz itself {failed}, which is no bug in HEIR; the case is in {}",
+            path.display()
+        ));
+        Ok(())
+    }
+
     /// So that the repeats of a stored finding need no triage.
     pub fn teach_backlog(&self, side: usize, finding: &Finding) {
         // The stored symptom of a crash lacks the frames that tell it from others.

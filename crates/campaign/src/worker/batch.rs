@@ -6,11 +6,13 @@ use super::judge::{Judged, Rigour};
 use crate::draw::Stream;
 use crate::execute::Packing;
 use crate::tasks::NEW_CODE_GAIN;
+use crate::watch::Job;
 use anyhow::Result;
 use heir_fuzz_case::Case;
 use heir_fuzz_generators::{Backend, Generated};
 use heir_fuzz_oracle::Subject;
 use heir_fuzz_schedule::Turn;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const BATCH: u64 = 96;
@@ -94,7 +96,10 @@ impl Worker<'_> {
         for &index in indices {
             let of_turn = || source.draw_from(turn?.task, seed, index, &self.bias);
             let draw = || Ok(of_turn().unwrap_or_else(|| source.draw(seed, index, &self.bias)));
-            cases.extend(self.guarded(|| format!("// drawing case {index} of seed {seed}\n"), draw)?);
+            let name = turn.map_or("", |turn| source.streams()[turn.task].name);
+            let comment = format!("// drawing case {index} of seed {seed} {name}\n");
+            self.watch.begin(Some(Job::Draw(comment.clone())));
+            cases.extend(self.guarded(|| comment, draw)?);
         }
         Ok(cases)
     }
@@ -105,6 +110,8 @@ impl Worker<'_> {
             (Subject::new(module, pipeline), Origin { recipe, features, crashes_only, stream })
         };
         let (subjects, origins): (Vec<Subject>, Vec<Origin>) = cases.into_iter().map(split).unzip();
+        let subjects = Arc::new(subjects);
+        self.watch.begin(Some(Job::Judge(subjects.clone())));
         let crashes_only = Vec::from_iter(origins.iter().map(|origin| origin.crashes_only));
         let respelt = self.campaign.sides.get(1).map(|baseline| {
             let respell = |subject: &Subject| {
@@ -116,7 +123,7 @@ impl Worker<'_> {
         });
         let requests = self.requests(&subjects, rigour);
         let mut sides: Vec<Vec<Judged>> = Vec::new();
-        for (side, subjects) in [&subjects].into_iter().chain(&respelt).enumerate() {
+        for (side, subjects) in [&*subjects].into_iter().chain(&respelt).enumerate() {
             sides.push(self.judge_batch(side, subjects, &crashes_only, rigour, &requests)?);
         }
         let mut with_new_code = 0;

@@ -8,13 +8,12 @@ mod resume;
 mod triage;
 
 use crate::state::Campaign;
+use crate::watch::Watch;
 use anyhow::{Result, ensure};
 use heir_fuzz_compiler::Error;
 use heir_fuzz_generators::Bias;
 use heir_fuzz_schedule::{Deadline, Work};
-use heir_fuzz_store::CaseDir;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 /// In a run with no clock, a sample is triaged after this many batches.
@@ -22,18 +21,23 @@ const BATCHES_PER_SAMPLE: u64 = 8;
 
 pub(crate) struct Worker<'a> {
     campaign: &'a Campaign<'a>,
+    watch: &'a Watch,
     bias: Bias,
     batches: u64,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(campaign: &'a Campaign<'a>) -> Self {
-        Self { campaign, bias: Bias::default(), batches: 0 }
+    pub fn new(campaign: &'a Campaign<'a>, watch: &'a Watch) -> Self {
+        Self { campaign, watch, bias: Bias::default(), batches: 0 }
     }
 
     pub fn work(&mut self) -> Result<()> {
         loop {
             ensure!(!self.campaign.main().oracle.compiler.is_halted(), Error::Interrupted);
+            if self.watch.is_retired() {
+                return Ok(());
+            }
+            self.watch.begin(None);
             let task = self.campaign.resume_tasks.lock().pop();
             match task {
                 Some(task) => self.resume(task)?,
@@ -104,13 +108,6 @@ impl<'a> Worker<'a> {
         if let Ok(done) = catch_unwind(AssertUnwindSafe(work)) {
             return done.map(Some);
         }
-        self.campaign.harness_faults.fetch_add(1, Relaxed);
-        let (folder, place) = (self.campaign.folder, CaseDir::HarnessFaults);
-        let file = folder.path().join(place.name()).join(folder.shelve(place, &case())?);
-        self.campaign.observer.notice(&format!(
-            "heir-fuzz itself failed, which is no bug in HEIR; the case is in {}",
-            file.display()
-        ));
-        Ok(None)
+        self.campaign.note_own_fault("failed", &[case()]).map(|()| None)
     }
 }

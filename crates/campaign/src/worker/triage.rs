@@ -3,6 +3,7 @@
 use super::Worker;
 use crate::state::Failing;
 use crate::tasks::gain_of;
+use crate::watch::Job;
 use anyhow::Result;
 use heir_fuzz_finding::Symptom;
 use heir_fuzz_oracle::Request;
@@ -25,6 +26,7 @@ impl Worker<'_> {
     pub(super) fn triage_one(&mut self, is_sample: bool) -> Result<Option<bool>> {
         let (campaign, started) = (self.campaign, Instant::now());
         let Some(failure) = campaign.backlog.lock().take(is_sample) else { return Ok(None) };
+        self.watch.begin(Some(Job::Triage(failure.case.subject.clone().into())));
         let bucket = match self.guarded(|| failure.case.subject.case.to_string(), || self.bucket_of(&failure))
         {
             Ok(bucket) => bucket.unwrap_or_default(),
