@@ -39,8 +39,10 @@ pub(super) fn same_ops(facts: &Facts) -> Option<Clue> {
     clue("ops", &[pass, &ops, &listed(&outline.traits), &window], format!("{pass} miscompiles {ops}"))
 }
 
+/// The damage of many patterns is met at one place in MLIR, so that place counts only if the pattern is unknown.
 pub(super) fn crash_place(facts: &Facts) -> Option<Clue> {
-    place_of(facts, &stack::frames_of(facts.finding, facts.detail))
+    let frames = stack::frames_of(facts.finding, facts.detail);
+    place_of(facts, &frames).filter(|_| pattern_in(&frames).is_some() || same_bad_access(facts).is_none())
 }
 
 /// With another heap, the bad access itself is the crash.

@@ -428,6 +428,7 @@ fn damage_to_the_heap_is_known_by_the_place_that_did_it() {
         damaged("0xc 0xd", ["0x2", "h3 r5"]),
         "allocated at one",
     );
+    apart(damaged("0xa 0xb", ["0x1 p2", "h3 r4"]), damaged("0xa 0xb", ["0x1 p2", "h5 r6"]));
     joined(damaged("0xa 0xb", ["0x1 h1 r2", "0x3"]), crash("0x5 h1 r2"), "same place in Pattern");
     apart(damaged("0xa 0xb", ["h1 r2", "h3 r4"]), damaged("0xc 0xd", ["h5 r7", "h3 r4"]));
     apart(damaged("0xa 0xb", ["0x1 p2", "h3 p2"]), damaged("0xc 0xd", ["0x1 p2", "h3 p2"]));
