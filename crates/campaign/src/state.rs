@@ -105,12 +105,13 @@ impl Campaign<'_> {
         let mut tasks = Vec::new();
         if is_start {
             tasks.extend(self.folder.names_on(CaseDir::Pending)?.into_iter().map(ResumeTask::Pending));
+            // Repeats steer what is drawn, and without a clock a seed draws the same cases whatever is known.
             let known = self
                 .options
                 .known
                 .iter()
                 .filter_map(|case| self.findings.known_copy(self.main(), &case.name));
-            known.for_each(|(record, _)| self.teach_backlog(0, &record.finding));
+            known.filter(|_| self.is_timed()).for_each(|(record, _)| self.teach_backlog(0, &record.finding));
         } else if self.options.shard.count == 1 {
             return Ok(());
         }

@@ -64,4 +64,11 @@ fn a_bug_that_the_same_binary_showed_before_is_copied() {
     assert_eq!(desk.names("again/findings"), ids);
     assert_eq!(desk.read(&repro("again")), desk.read(&repro("first")));
     assert_eq!(desk.json(&format!("again/findings/{}/finding.json", ids[0]))["status"], "known");
+
+    // A timed run tells these by their look alone, and must store them all the same.
+    desk.run(&format!("{run} --out timed --known first --time 10m"));
+    let is_leftover = |id: &&String| id.starts_with("leftover") && ids.contains(id);
+    let timed = desk.names("timed/findings");
+    let id = timed.iter().find(is_leftover).unwrap();
+    assert_eq!(desk.json(&format!("timed/findings/{id}/finding.json"))["status"], "known");
 }
