@@ -15,7 +15,7 @@ use heir_fuzz_finding::{Defect, FORMAT, Finding, Record, Verdict};
 use heir_fuzz_oracle::Subject;
 use heir_fuzz_schedule::{Backlog, Failure, Pace, Scheduler};
 use heir_fuzz_store::{CaseDir, Folder, Ledger, Point, Stats};
-use heir_fuzz_triage::Triager;
+use heir_fuzz_triage::{Known, Triager};
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -106,12 +106,12 @@ impl Campaign<'_> {
         if is_start {
             tasks.extend(self.folder.names_on(CaseDir::Pending)?.into_iter().map(ResumeTask::Pending));
             // Repeats steer what is drawn, and without a clock a seed draws the same cases whatever is known.
-            let known = self
-                .options
-                .known
-                .iter()
-                .filter_map(|case| self.findings.known_copy(self.main(), &case.name));
-            known.filter(|_| self.is_timed()).for_each(|(record, _)| self.teach_backlog(0, &record.finding));
+            if self.is_timed() {
+                let copy = |case: &Known| self.findings.known_copy(self.main(), &case.name);
+                for (record, _) in self.options.known.iter().filter_map(copy) {
+                    self.teach_backlog(0, &record.finding);
+                }
+            }
         } else if self.options.shard.count == 1 {
             return Ok(());
         }

@@ -2,10 +2,10 @@
 //! its own stack says little of the cause.
 
 use super::frames::name_frames;
-use heir_fuzz_case::Case;
-use heir_fuzz_compiler::{Compiler, Error};
+use crate::reduce::is_slow;
+use heir_fuzz_compiler::Error;
 use heir_fuzz_finding::{BadAccess, Crash, Frame, FrameOwner};
-use heir_fuzz_passes::is_slow;
+use heir_fuzz_oracle::{Oracle, Subject};
 
 const FEW_OPS: usize = 4;
 /// Stacks go down to the entry, which tells where the binary was loaded.
@@ -32,11 +32,11 @@ pub(super) fn is_worth_a_run(crash: &Crash, frames: &[Frame], ops: usize) -> boo
 
 /// `None` without Valgrind, or if it sees no misuse of a heap block. `key` is that of [`name_frames`].
 pub(super) fn first_bad_access(
-    compiler: &Compiler,
+    oracle: &Oracle,
     key: &str,
-    case: &Case,
+    subject: &Subject,
 ) -> Result<Option<BadAccess>, Error> {
-    let is_long = case.pipeline.passes.iter().any(|pass| is_slow(&pass.name) || compiler.is_pipeline(pass));
+    let (compiler, case, is_long) = (&oracle.compiler, &subject.case, is_slow(oracle, subject));
     let Some(valgrind) = which::which("valgrind").ok().filter(|_| !is_long && !compiler.is_wrapper()) else {
         return Ok(None);
     };

@@ -34,7 +34,7 @@ pub(crate) fn gather(
             let has_crashed = defect.step == StepName::HeirOpt && matches!(defect.symptom, Symptom::Crash(_));
             let ops = subject.module.as_ref().map_or(0, |module| module.op_count());
             if has_crashed && memcheck::is_worth_a_run(crash, &detail.frames, ops) {
-                detail.bad_access = memcheck::first_bad_access(compiler, &key, &subject.case)?;
+                detail.bad_access = memcheck::first_bad_access(oracle, &key, subject)?;
             }
         }
         Symptom::Wrong(_) | Symptom::Verifier(_) if defect.is_bare_symptom() => {

@@ -176,7 +176,7 @@ impl Predicate for Goal<'_> {
 }
 
 /// Start-up outweighs most passes, but not these.
-pub(super) fn is_slow(oracle: &Oracle, subject: &Subject) -> bool {
+pub(crate) fn is_slow(oracle: &Oracle, subject: &Subject) -> bool {
     let is_slow = |pass: &Pass| oracle.compiler.is_pipeline(pass) || heir_fuzz_passes::is_slow(&pass.name);
     subject.case.pipeline.passes.iter().any(is_slow)
 }
