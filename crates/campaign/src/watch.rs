@@ -11,8 +11,6 @@ use std::sync::{Arc, OnceLock};
 const BATCH_SECONDS: f64 = 60.0;
 const TRIAGE_SECONDS: f64 = 300.0;
 const LOWEST_PRIORITY: i32 = 19;
-/// The unit of times in `/proc`.
-const TICKS_A_SECOND: f64 = 100.0;
 
 pub(crate) enum Job {
     /// With a comment that says which case.
@@ -76,10 +74,15 @@ fn this_thread() -> Option<Pid> {
     Pid::from_raw(std::fs::read_link("/proc/thread-self").ok()?.file_name()?.to_str()?.parse().ok()?)
 }
 
-/// `utime` is the twelfth field behind the name; see proc_pid_stat(5).
+#[cfg(target_os = "linux")]
 fn cpu_seconds(thread: Pid) -> Option<f64> {
-    let stat = std::fs::read_to_string(format!("/proc/self/task/{}/stat", thread.as_raw_nonzero())).ok()?;
-    Some(stat.rsplit_once(") ")?.1.split(' ').nth(11)?.parse::<f64>().ok()? / TICKS_A_SECOND)
+    let task = procfs::process::Process::myself().ok()?.task_from_tid(thread.as_raw_nonzero().get()).ok()?;
+    Some(task.stat().ok()?.utime as f64 / procfs::ticks_per_second() as f64)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn cpu_seconds(_: Pid) -> Option<f64> {
+    None
 }
 
 #[cfg(test)]
