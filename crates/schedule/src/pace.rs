@@ -15,6 +15,8 @@ const CREDIT_SECONDS: f64 = 5.0;
 const OPEN_SHARE: f64 = 0.65;
 /// No case is drawn in this last part of a run, so that the failures of the last batch can be triaged.
 const LAST_SHARE: f64 = 0.03;
+/// A long run has no larger batches, so that part is at most this long for each worker.
+const MOST_LAST_SECONDS: f64 = 20.0;
 /// Hard failures are left for last, so they take this many times the average.
 const CAUTION: f64 = 2.0;
 /// With this many waiting, a gate stops drawing, as a failure that is dropped would shut it.
@@ -43,11 +45,18 @@ pub struct Deadline {
     pub seconds_left: f64,
     /// Whether every failure must be triaged in time.
     pub is_gate: bool,
+    pub workers: f64,
 }
 
 impl Deadline {
     pub fn new(seconds: f64, seconds_left: f64, is_gate: bool) -> Self {
-        Self { seconds, seconds_left, is_gate }
+        Self { seconds, seconds_left, is_gate, workers: 1.0 }
+    }
+
+    /// The same, on the clock of each of these workers.
+    pub fn for_each_of(self, workers: usize) -> Self {
+        let workers = workers as f64;
+        Self { seconds: self.seconds * workers, seconds_left: self.seconds_left * workers, workers, ..self }
     }
 }
 
@@ -74,9 +83,10 @@ impl Default for Pace {
 
 impl Pace {
     pub fn next_work(&self, waiting: usize, samples: usize, deadline: Deadline) -> Work {
-        let Deadline { seconds, seconds_left, is_gate } = deadline;
+        let Deadline { seconds, seconds_left, is_gate, workers } = deadline;
+        let last = (LAST_SHARE * seconds).min(MOST_LAST_SECONDS * workers);
         let hard = if is_gate { HARD_SECONDS } else { 0.0 };
-        let is_last = seconds_left < (LAST_SHARE * seconds).max((3.0 * hard).min(GATE_LAST_SHARE * seconds));
+        let is_last = seconds_left < last.max((3.0 * hard).min(GATE_LAST_SHARE * seconds));
         let may_close = is_gate || seconds_left < (1.0 - OPEN_SHARE) * seconds;
         let is_closing =
             may_close && seconds_left < (CAUTION * self.seconds_a_triage).max(hard) * waiting as f64;
@@ -121,7 +131,7 @@ mod tests {
     use super::*;
 
     const ENDLESS: Deadline =
-        Deadline { seconds: f64::INFINITY, seconds_left: f64::INFINITY, is_gate: false };
+        Deadline { seconds: f64::INFINITY, seconds_left: f64::INFINITY, is_gate: false, workers: 1.0 };
 
     /// The part of the time that goes to this work, if each piece of work takes a second.
     fn share_of(work: Work, waiting: usize, samples: usize, is_new: bool) -> f64 {
@@ -188,5 +198,11 @@ mod tests {
         assert_eq!([next(5, 200.0, 31.0), next(5, 200.0, 29.0)], [Work::Draw, Work::Triage]);
         assert_eq!([next(0, 200.0, 19.0), next(0, 200.0, 17.0)], [Work::Draw, Work::Stop]);
         assert_eq!([next(0, 20.0, 3.1), next(0, 20.0, 2.9)], [Work::Draw, Work::Stop]);
+    }
+
+    #[test]
+    fn a_long_run_draws_until_its_last_seconds() {
+        let work = |left| Pace::default().next_work(0, 0, Deadline::new(3600.0, left, false).for_each_of(8));
+        assert_eq!([work(21.0), work(19.0)], [Work::Draw, Work::Stop]);
     }
 }

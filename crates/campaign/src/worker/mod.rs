@@ -89,13 +89,13 @@ impl<'a> Worker<'a> {
     }
 
     fn work_if(&self, waiting: usize, samples: usize) -> Work {
-        let (campaign, jobs) = (self.campaign, self.campaign.options.jobs as f64);
+        let campaign = self.campaign;
         let seconds = campaign.options.time.map_or(f64::INFINITY, |time| time.as_secs_f64());
         let left = seconds - campaign.started.elapsed().as_secs_f64();
         campaign.pace.lock().next_work(
             waiting,
             samples,
-            Deadline::new(seconds * jobs, left * jobs, campaign.settings.is_gate),
+            Deadline::new(seconds, left, campaign.settings.is_gate).for_each_of(campaign.options.jobs),
         )
     }
 
