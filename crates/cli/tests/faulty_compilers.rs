@@ -219,3 +219,12 @@ fn a_sanitizer_report_is_blamed_on_the_pass_that_was_running() {
         desk.run("check --json in.mlir '--passes=--cse --sccp --cse' --heir-opt ./opt").lines().remove(0);
     assert_eq!([&row["verdict"], &row["pass"]], ["crash", "sccp"]);
 }
+
+#[test]
+fn output_that_varies_is_blamed_on_the_first_pass_with_which_it_does() {
+    let desk = desk();
+    on_sccp(&desk, "opt", r#""$REAL" "$@" | sed "s/arith.addi %arg0, %arg0/& {pid = $$}/"; exit"#);
+    let checked = desk
+        .run("check --json in.mlir --heir-opt ./opt --checks determinism --passes '--cse --sccp --inline'");
+    assert_eq!(checked.exits(1).lines()[0]["pass"], "sccp");
+}
