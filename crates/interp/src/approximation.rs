@@ -140,7 +140,7 @@ impl<'p> Machine<'p> {
 
     /// In a run with jitter, a deviation of about this size.
     fn deviation(&mut self, size: f64) -> f64 {
-        self.rules.jitter.as_mut().map_or(0.0, |jitter| jitter.nudge() * size)
+        self.rules.jitter.as_mut().map_or(0.0, |jitter| jitter.nudge() * size * self.magnification)
     }
 
     /// How far this run moves the result of `step`, which may become a polynomial in `x`.
@@ -172,6 +172,10 @@ impl<'p> Machine<'p> {
         if step.op.name == "math.exp" {
             let squared = fits.map(|fit| exp_by_squaring(x, fit.degree.unwrap_or(DEFAULT_EXP_DEGREE)));
             error = squared.iter().fold(error, |error, squared| error.max((function(x) - squared).abs()));
+        }
+        // A ReLU may be its operand times a step, which is a little off even in a range without the kink.
+        if step.op.name == "arith.maximumf" && other == 0.0 {
+            error = fits.iter().fold(error, |error, fit| error.max(ERROR_FLOOR * fit.upper.max(-fit.lower)));
         }
         // With no range declared, a select may stay one, under a polynomial for the sign of the difference.
         if known.extremum(step.op).is_some() && fits[0] == Fit::of(step.op, std::iter::empty()) {

@@ -92,6 +92,16 @@ impl Machine<'_> {
         self.noise = size;
     }
 
+    /// Makes the jitter of this run move each approximated function this many times as far.
+    pub fn magnify_approximations(&mut self, factor: f64) {
+        self.magnification = factor;
+    }
+
+    /// Lets a float that is too large for its type keep its value in this run, and not become an infinity.
+    pub fn lift_float_range(&mut self) {
+        self.overflows_floats = false;
+    }
+
     /// Whether a run with jitter might have gone otherwise.
     pub fn had_choice(&self) -> bool {
         self.had_choice
@@ -119,6 +129,9 @@ impl Machine<'_> {
     pub(crate) fn rounded(&mut self, exact: f64, ty: &Type) -> Run<Datum> {
         let kind = ty.float_kind().required()?;
         let mut value = kind.round(exact);
+        if value.is_infinite() && !self.overflows_floats {
+            value = exact;
+        }
         self.had_choice = true;
         if value.is_finite() {
             self.float_peak = self.float_peak.max(value.abs());

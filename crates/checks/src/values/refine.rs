@@ -101,10 +101,19 @@ impl Pair<'_> {
         }))
     }
 
-    /// The fault of a call, unless it is only that an unspecified value is in play which no result depends on.
+    /// The fault of a call, unless it is only that floats overflow in an order that the passes are free to choose, or
+    /// that an unspecified value is in play which no result depends on.
     fn lasting_fault(&self, call: &Call, spent: &mut u64) -> Run<Option<Fault>> {
         let mut machine = self.machine(call);
         let fault = self.fault(&mut machine, call, spent)?;
+        if fault.is_some() && machine.left_finite_floats() && self.oracle.contract.domain.max_float.is_some()
+        {
+            let mut unbounded = self.machine(call);
+            unbounded.lift_float_range();
+            if matches!(self.fault(&mut unbounded, call, spent), Ok(None)) {
+                return Ok(None);
+            }
+        }
         if !machine.made_unspecified() || fault.as_ref().is_none_or(|fault| fault.class != Class::Poison) {
             return Ok(fault);
         }

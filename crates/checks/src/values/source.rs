@@ -133,16 +133,25 @@ impl<'a> ValueOracle<'a> {
         let mut slack = vec![0.0f64; steady.len()];
         let runs = if self.contract.domain.approximates { 2 * RANDOM_RUNS } else { RANDOM_RUNS };
         let random = (0..runs).map(|seed| Jitter(seed.wrapping_mul(0x9E37_79B9_7F4A_7C15)));
-        for jitter in random.chain([Jitter::UP, Jitter::DOWN]).filter(|_| expected.had_choice) {
+        let jitters = random.chain([Jitter::UP, Jitter::DOWN]).filter(|_| expected.had_choice);
+        // A square grows faster than its operand, so the margin is also taken where an approximation is made.
+        let magnified = jitters.clone().filter(|_| self.contract.domain.approximates);
+        let trials = jitters.map(|jitter| (jitter, false)).chain(magnified.map(|jitter| (jitter, true)));
+        for (jitter, is_magnified) in trials {
             let mut machine = Machine::new(source.program, self.source_rules(Some(jitter)));
             match leeway {
                 Leeway::Results => {}
                 Leeway::Operands => machine.blur_operands(),
                 Leeway::Noise(size) => machine.add_noise(size),
             }
-            let moved = leaves(&Self::run_on(&mut machine, source, vector, spent)?.values);
+            let (at_op, at_result) = if is_magnified { (JITTER_MARGIN, 1.0) } else { (1.0, JITTER_MARGIN) };
+            machine.magnify_approximations(at_op);
+            let moved = match Self::run_on(&mut machine, source, vector, spent) {
+                Err(_) if is_magnified => continue,
+                moved => leaves(&moved?.values),
+            };
             for (slack, (steady, moved)) in slack.iter_mut().zip(steady.iter().zip(&moved)) {
-                *slack = slack.max(JITTER_MARGIN * distance(&steady.0, &moved.0));
+                *slack = slack.max(at_result * distance(&steady.0, &moved.0));
             }
             if is_enough(&slack) {
                 break;

@@ -133,3 +133,21 @@ fn a_softmax_has_no_bound() {
                    %r = arith.divf(%x, %e) : f32; return %r";
     gets(Verdict::Unchecked, CKKS, softmax, softmax);
 }
+
+#[test]
+fn an_error_within_its_bound_is_still_right_when_it_is_squared() {
+    let squared = |error: &str| {
+        let relu = format!("{}; %m = arith.maximumf(%x, %z) : f32", constant("%e", error, "f32"));
+        unary(&format!("{relu}; %n = arith.addf(%m, %e) : f32; %r = arith.mulf(%n, %n) : f32"))
+    };
+    right(CKKS, &squared("0.0"), &squared("0.36"));
+    wrong(CKKS, &squared("0.0"), &squared("0.8"));
+}
+
+#[test]
+fn a_relu_is_a_little_off_even_where_it_is_zero_throughout() {
+    let relu = unary("%r = arith.maximumf(%x, %z) {domain_lower = -3.0, domain_upper = -1.0} : f32");
+    let gives = |value| unary(&constant("%r", value, "f32"));
+    right("--polynomial-approximation", &relu, &gives("0.01"));
+    wrong("--polynomial-approximation", &relu, &gives("0.2"));
+}

@@ -1,4 +1,5 @@
-use crate::{binary, constant, right, wrong};
+use crate::{binary, constant, gets, right, wrong};
+use heir_fuzz_finding::Verdict;
 
 fn with_flags(op: &str, flags: &str) -> String {
     binary("f32", &format!("%r = arith.{op}(%x, %y) <{{fastmath = #arith.fastmath<{flags}>}}> : T"))
@@ -95,4 +96,35 @@ fn maxnum_may_give_either_zero_and_maximum_may_not() {
     };
     right("--cse", &sign_of("maxnumf"), &sign_of("minimumf"));
     wrong("--cse", &sign_of("maximumf"), &sign_of("minimumf"));
+}
+
+#[test]
+fn only_a_pass_that_may_reassociate_may_overflow_on_the_way() {
+    let product = |steps: &str| {
+        let constants = [constant("%k", "512.0", "T"), constant("%z", "0.0", "T")].join("; ");
+        binary("f16", &format!("{constants}; {steps}; %r = arith.mulf(%a, %b) : T"))
+    };
+    let source = product("%a = arith.mulf(%k, %z) : T; %b = arith.addf(%k, %z) : T");
+    let balanced = product("%a = arith.mulf(%k, %k) : T; %b = arith.addf(%z, %z) : T");
+    right("--operation-balancer", &source, &balanced);
+    wrong("--cse", &source, &balanced);
+    wrong(
+        "--operation-balancer",
+        &source,
+        &product("%a = arith.mulf(%k, %k) : T; %b = arith.addf(%k, %z) : T"),
+    );
+    wrong(
+        "--operation-balancer",
+        &source,
+        &product("%a = arith.divf(%k, %z) : T; %b = arith.addf(%z, %z) : T"),
+    );
+}
+
+#[test]
+fn only_the_origin_may_have_any_angle() {
+    let angle_of =
+        |value| binary("f32", &format!("{}; %r = math.atan2(%k, %k) : T", constant("%k", value, "T")));
+    let nan = binary("f32", &constant("%r", "0x7FC00000", "T"));
+    gets(Verdict::Undefined, "--cse", &angle_of("0.0"), &nan);
+    wrong("--cse", &angle_of("1.0"), &nan);
 }

@@ -30,7 +30,11 @@ pub(super) fn rule(name: &str) -> Option<Rule> {
             m.rounded(float::maximum(float::minimum(value, high), low), s.output()?)
         },
         "powf" => |m, s, x| m.curried(s, x, f64::powf),
-        "atan2" => |m, s, x| m.curried(s, x, f64::atan2),
+        // The origin has no angle: C gives zero for it, and MLIR's folder NaN.
+        "atan2" => |m, s, x| match [at(x, 0)?.float()?, at(x, 1)?.float()?] == [0.0; 2] {
+            true => Ok(s.poison()),
+            false => m.curried(s, x, f64::atan2),
+        },
         "copysign" => |m, s, x| {
             float::admit_bits(at(x, 1)?.float()?)?;
             m.curried(s, x, f64::copysign)

@@ -77,6 +77,9 @@ pub struct Machine<'p> {
     pub(crate) garbage: Option<Garbage>,
     pub(crate) blurs_operands: bool,
     pub(crate) noise: f64,
+    /// How many times their usual size the errors of approximations are.
+    pub(crate) magnification: f64,
+    pub(crate) overflows_floats: bool,
     /// The fast-math flags that the source did not have.
     pub(crate) unlicensed: Flags,
     watcher: Option<&'p mut dyn Watcher>,
@@ -112,6 +115,8 @@ impl<'p> Machine<'p> {
             garbage: None,
             blurs_operands: false,
             noise: 0.0,
+            magnification: 1.0,
+            overflows_floats: true,
             unlicensed: Flags::empty(),
             watcher: None,
         }
