@@ -157,7 +157,7 @@ pub(crate) const ROWS: &[Row] = &[
     pass("mlir-to-plaintext-backend").means(&[Unjudged]),
 
     // Rings.
-    pass("polynomial-approximation").means(&[Approximates]).options(&["math-exp-method=cf|taylor"]),
+    pass("polynomial-approximation").means(&[Approximates]).options(&["math-exp-method=cf|taylor", "use-composite-relu=true"]),
     pass("math-to-polynomial-approximation").means(&[Approximates]),
     pass("lower-polynomial-eval").means(&[Reassociates]).options(&["method=horner|ps|pscheb"]),
     pass("convert-polynomial-mul-to-ntt").means(&[ChangesForm]),

@@ -59,6 +59,13 @@ pub(super) static RECIPES: &[Recipe] = &[
         Optional(passes!["convert-if-to-select"]),
         AnyOf(passes!["select-rewrite", "compare-to-sign-rewrite"]),
     ]),
+    // Newer releases approximate only functions of secrets.
+    secret("approximate secrets", 2.0, Profile::new(Marked, Floats, Groups::MATH, Groups::BASIC).max_ops(3), &[
+        One(pass("wrap-generic")),
+        Optional(passes!["activation-canonicalizations"]),
+        One(pass("polynomial-approximation")),
+        Optional(passes!["lower-polynomial-eval"]),
+    ]),
     secret("balance", 2.5, Profile::new(Either, Mixed, Groups::BASIC, groups!(ELEMENTS | AFFINE | IDIOMS | ROTATE | BITS)), &[
         One(pass("operation-balancer")),
         Optional(passes!["canonicalize"]),

@@ -8,6 +8,17 @@ use heir_fuzz_ir::{Attr, FloatKind, Number, Op, Polynomial, PolynomialKind, Ring
 const FUNCTIONS: &[&str] = &[
     "exp", "tanh", "sin", "cos", "sqrt", "log", "absf", "atan", "exp2", "expm1", "log1p", "log2", "log10",
     "rsqrt", "sinh", "cosh", "tan", "asin", "acos", "asinh", "acosh", "atanh", "cbrt", "ceil", "floor",
+    "erf", "erfc", "round", "trunc",
+];
+
+const FUNCTIONS_OF_TWO: &[&str] = &[
+    "arith.maximumf",
+    "arith.minimumf",
+    "arith.maxnumf",
+    "arith.minnumf",
+    "math.powf",
+    "math.atan2",
+    "math.copysign",
 ];
 
 pub(super) const ROWS: &[Row] = &[
@@ -36,10 +47,13 @@ pub(super) const ROWS: &[Row] = &[
         let op = Op::new("math_ext.sign", [b.value(ty)]);
         Some(approximable(b, op, ty))
     }),
+    row("sigmoid with a range", Groups::MATH, 0.3, floats, |b, ty| {
+        let op = Op::new("math_ext.sigmoid", [b.value(ty)]);
+        Some(approximable(b, op, ty))
+    }),
     row("function with a constant operand", Groups::MATH, 2.0, floats, |b, ty| {
-        let name =
-            b.dice.pick(&["arith.maximumf", "arith.minimumf", "arith.maxnumf", "arith.minnumf", "math.powf"]);
-        let number = b.dice.pick(if name == "math.powf" { &[2, 3][..] } else { &[0, 0, 1, -1] });
+        let name = b.dice.pick(FUNCTIONS_OF_TWO);
+        let number = b.dice.pick(if name == "math.powf" { &[2, 3, 1, 0, -1][..] } else { &[0, 0, 1, -1] });
         let mut operands = [b.value(ty), b.splat(number, ty)];
         if b.quirk("constant as the first operand", 0.3) {
             operands.reverse();
@@ -47,7 +61,7 @@ pub(super) const ROWS: &[Row] = &[
         Some(approximable(b, Op::new(name, operands), ty))
     }),
     row("math.fpowi", Groups::MATH, 0.6, floats, |b, ty| {
-        let (base, exponent) = (b.value(ty), b.dice.between(0, 5));
+        let (base, exponent) = (b.value(ty), b.dice.pick(&[2, 3, 4, 5, 1, 0, -1, -2]));
         let exponent = b.splat(exponent, &ty.with_element(&Type::int(32)));
         Some(b.op("math.fpowi", [base, exponent], ty))
     }),

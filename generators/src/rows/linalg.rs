@@ -5,7 +5,7 @@ use super::fits::{floats, numbers, ranked};
 use super::tensor::MAX_ELEMENTS;
 use crate::builder::{Builder, Opening, Row, row};
 use crate::profile::Groups;
-use heir_fuzz_ir::{AffineMap, Attr, Op, Type, Value};
+use heir_fuzz_ir::{AffineMap, Attr, Block, Op, Type, Value};
 
 fn rank(ty: &Type) -> Option<usize> {
     ty.shape().filter(|_| numbers(ty) && ty.element_count() <= MAX_ELEMENTS / 2).map(<[i64]>::len)
@@ -139,6 +139,13 @@ pub(super) const ROWS: &[Row] = &[
         },
     ),
     row("linalg.generic", Groups::LINALG, 1.2, |ty| rank(ty).is_some(), generic),
+    row(
+        "linalg.generic that reduces",
+        Groups::LINALG,
+        1.2,
+        |ty| matches!(rank(ty), Some(0..=2)),
+        reducing_generic,
+    ),
 ];
 
 fn empty(b: &mut Builder, ty: &Type) -> Value {
@@ -188,17 +195,43 @@ fn contraction(
     Some(b.emit(Op::new(name, operands).with_segments(&[2, 1]).with_block(body), ty))
 }
 
+fn reducing_body(b: &mut Builder, ty: &Type) -> Block {
+    // A difference would make the result depend on the order of the elements, which linalg leaves open.
+    let (name, element) = (basic_op(b, ty).replace("sub", "add"), ty.element());
+    b.block(Opening::Closed, &vec![element.clone(); 2], "linalg.yield", |b, x| vec![b.op(&name, x, element)])
+}
+
+fn iterator_type(name: &str) -> Attr {
+    Attr::Opaque(format!("#linalg.iterator_type<{name}>").into())
+}
+
+fn reducing_generic(b: &mut Builder, ty: &Type) -> Option<Value> {
+    let (result, rank) = (ty.shape()?, rank(ty)? + 1);
+    let (reduced, mut shape) = (b.dice.below(rank), vec![b.new_size(); rank]);
+    let mut kept = Vec::from_iter((0..rank).filter(|axis| *axis != reduced));
+    if kept.len() > 1 && b.quirk("result that is transposed", 0.4) {
+        kept.reverse();
+    }
+    kept.iter().zip(result).for_each(|(axis, size)| shape[*axis] = *size);
+    let operands = [b.value(&Type::tensor(&shape, ty.element())), accumulator(b, ty)];
+    let maps = [AffineMap::projection(rank, 0..rank), AffineMap::projection(rank, kept)].map(Attr::map);
+    let iterators =
+        (0..rank).map(|axis| iterator_type(if axis == reduced { "reduction" } else { "parallel" }));
+    let op = Op::new("linalg.generic", operands)
+        .with_block(reducing_body(b, ty))
+        .with_segments(&[1, 1])
+        .with("indexing_maps", Attr::Array(maps.into()))
+        .with("iterator_types", Attr::Array(iterators.collect()));
+    Some(b.emit(op, ty))
+}
+
 fn reduce(b: &mut Builder, ty: &Type) -> Option<Value> {
     let (mut shape, element) = (ty.shape()?.to_vec(), ty.element());
     let axis = b.dice.below(shape.len() + 1);
     let count = if shape.len() < 2 && b.quirk("reduction over two axes", 0.2) { 2 } else { 1 };
     (0..count).for_each(|_| shape.insert(axis, b.new_size()));
     let operands = [b.value(&Type::tensor(&shape, element)), accumulator(b, ty)];
-    // A difference would make the result depend on the order of the elements, which linalg leaves open.
-    let name = basic_op(b, ty).replace("sub", "add");
-    let body = b.block(Opening::Closed, &vec![element.clone(); 2], "linalg.yield", |b, x| {
-        vec![b.op(&name, x, element)]
-    });
+    let body = reducing_body(b, ty);
     let axes = Attr::Ints(64, (axis as i64..).take(count).collect());
     Some(b.emit(Op::new("linalg.reduce", operands).with("dimensions", axes).with_block(body), ty))
 }
@@ -234,10 +267,9 @@ fn generic(b: &mut Builder, ty: &Type) -> Option<Value> {
     let inputs = [b.value(ty), b.value(&second)];
     let identity = Attr::map(AffineMap::projection(rank, 0..rank));
     let maps = vec![identity.clone(), Attr::map(AffineMap::projection(rank, axes)), identity];
-    let parallel = Attr::Opaque("#linalg.iterator_type<parallel>".into());
     let op = elementwise(b, "linalg.generic", inputs, ty)
         .with_segments(&[2, 1])
         .with("indexing_maps", Attr::Array(maps))
-        .with("iterator_types", Attr::Array(vec![parallel; rank]));
+        .with("iterator_types", Attr::Array(vec![iterator_type("parallel"); rank]));
     Some(b.emit(op, ty))
 }

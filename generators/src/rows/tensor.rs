@@ -1,5 +1,6 @@
 //! Elements, slices, changes of shape and rotations.
 
+use super::arith::basic_op;
 use super::fits::{numbers, ranked, scalars};
 use crate::builder::{Builder, Opening, Row, row};
 use crate::profile::Groups;
@@ -78,6 +79,13 @@ pub(super) const ROWS: &[Row] = &[
         |ty| ranked(ty) && numbers(ty),
         rotate_and_reduce,
     ),
+    row(
+        "tensor_ext.broadcasted_reduce",
+        Groups::ROTATE,
+        0.3,
+        |ty| ranked(ty) && numbers(ty),
+        broadcasted_reduce,
+    ),
 ];
 
 pub(super) fn shift(b: &mut Builder, length: i64) -> Value {
@@ -105,6 +113,15 @@ fn rotate_and_reduce(b: &mut Builder, ty: &Type) -> Option<Value> {
     }
     let op = Op::new("tensor_ext.rotate_and_reduce", operands);
     Some(b.emit(op.with("period", Attr::index(period)).with("steps", Attr::index(steps)), ty))
+}
+
+fn broadcasted_reduce(b: &mut Builder, ty: &Type) -> Option<Value> {
+    let (axis, input) = (b.dice.below(ty.shape()?.len()), b.value(ty));
+    let mut op = Op::new("tensor_ext.broadcasted_reduce", [input]).with("dimension", Attr::i64(axis as i64));
+    if b.quirk("reduction that names its op", 0.5) {
+        op = op.with("reduceOp", Attr::Str(basic_op(b, ty).replace("sub", "add").into()));
+    }
+    Some(b.emit(op, ty))
 }
 
 /// Where a slice lies: for each axis its offset, size and stride.
