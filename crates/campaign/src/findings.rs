@@ -4,7 +4,7 @@ use crate::Observer;
 use crate::known::KnownCauses;
 use anyhow::Result;
 use heir_fuzz_case::LitFile;
-use heir_fuzz_causes::Causes;
+use heir_fuzz_causes::{Causes, culprit};
 use heir_fuzz_finding::{Defect, Detail, Symptom, Verdict};
 use heir_fuzz_oracle::Subject;
 use heir_fuzz_report::report_with;
@@ -18,6 +18,8 @@ use std::sync::Arc;
 struct Index {
     findings: BTreeMap<String, Finding>,
     causes: Causes,
+    /// By id, the rewrite pattern at fault.
+    patterns: BTreeMap<String, String>,
     /// The stored id for the id that the current compiler gives.
     aliases: BTreeMap<String, String>,
     /// The wrong results that were taken up, each with its pass. An older heir-fuzz may have given them other ids.
@@ -28,6 +30,16 @@ struct Index {
     replayed: usize,
     /// The symptoms that the baseline has shown, each with a pass that it ran under.
     on_baseline: BTreeSet<(String, String)>,
+}
+
+impl Index {
+    /// Gives whether its cause is new.
+    fn insert(&mut self, record: &Record, detail: &Detail) -> bool {
+        let id = &record.finding.id;
+        self.findings.insert(id.clone(), record.finding.clone());
+        self.patterns.extend(culprit(detail).map(|pattern| (id.clone(), pattern)));
+        self.causes.add(record, detail)
+    }
 }
 
 pub(crate) struct Findings<'a> {
@@ -81,6 +93,11 @@ impl<'a> Findings<'a> {
         stored.filter(|finding| finding.status != Status::Fixed).cloned()
     }
 
+    /// The pattern at fault in the finding with this id, here or in a known campaign.
+    pub fn pattern_of(&self, id: &str) -> Option<String> {
+        self.index.lock().patterns.get(id).cloned().or_else(|| self.known.pattern_of(id))
+    }
+
     /// The finding of a known campaign that can be stored as it is.
     pub fn known_copy(&self, triager: &Triager, id: &str) -> Option<&'a (Record, Detail)> {
         let compiler = &triager.oracle.compiler;
@@ -107,8 +124,7 @@ impl<'a> Findings<'a> {
         let records: Vec<Record> = ids.map(|id| self.folder.record(&id)).collect::<Result<_, _>>()?;
         let mut index = self.index.lock();
         for record @ Record { finding, repro, .. } in &records {
-            index.causes.add(record, &self.folder.detail(finding)?);
-            index.findings.insert(finding.id.clone(), finding.clone());
+            index.insert(record, &self.folder.detail(finding)?);
             let case = LitFile::new(repro).first_case().filter(|_| finding.verdict == Verdict::WrongResult);
             let known = case.map(|case| Arc::new(Known::new(finding.id.clone(), None, case)));
             index.inherited.extend(known.map(|known| (finding.pass.clone(), known)));
@@ -154,16 +170,15 @@ impl<'a> Findings<'a> {
             self.folder.replace_record(&record, &report_with(&record, &detail))?;
         } else if !self.folder.add_record(&record, &report_with(&record, &detail))? {
             record = self.folder.record(&record.finding.id)?;
-            self.index.lock().findings.insert(record.finding.id.clone(), record.finding);
+            let detail = self.folder.detail(&record.finding)?;
+            self.index.lock().insert(&record, &detail);
             return Ok(false);
         }
         self.folder.write_detail(&record.finding.id, &detail)?;
         self.observer.found(&record.finding);
         let mut index = self.index.lock();
         index.fresh.extend((!is_known).then(|| record.finding.id.clone()));
-        let is_new_cause = index.causes.add(&record, &detail) && !is_known;
-        index.findings.insert(record.finding.id.clone(), record.finding);
-        Ok(is_new_cause)
+        Ok(index.insert(&record, &detail) && !is_known)
     }
 
     /// Replays a finding that another compiler showed, and matches its bucket anew.

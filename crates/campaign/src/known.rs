@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use heir_fuzz_case::LitFile;
-use heir_fuzz_causes::{Causes, is_likely_face};
+use heir_fuzz_causes::{Causes, culprit, is_likely_face};
 use heir_fuzz_finding::{Detail, Record, Verdict};
 use heir_fuzz_store::{Folder, mlir_files};
 use heir_fuzz_triage::{Known, Triager};
@@ -49,11 +49,17 @@ impl<'a> KnownCauses<'a> {
         Self { cases, causes: Mutex::new(Causes::of(stored)) }
     }
 
+    fn stored_as(&self, id: &str) -> impl Iterator<Item = &'a (Record, Detail)> {
+        self.cases.iter().filter(move |case| case.is_stored_as(id)).filter_map(Known::stored_finding)
+    }
+
     /// The finding with this id, if the very same compiler showed it. There is then nothing to add by triage.
     pub fn stored(&self, id: &str, compiler_hash: &str) -> Option<&'a (Record, Detail)> {
-        let mut stored =
-            self.cases.iter().filter(|case| case.is_stored_as(id)).filter_map(Known::stored_finding);
-        stored.find(|(record, _)| record.finding.compiler_sha256 == compiler_hash)
+        self.stored_as(id).find(|(record, _)| record.finding.compiler_sha256 == compiler_hash)
+    }
+
+    pub fn pattern_of(&self, id: &str) -> Option<String> {
+        self.stored_as(id).find_map(|(_, detail)| culprit(detail))
     }
 
     /// The cheap signs go first. A known case is triaged only if nothing else tells, and it fails alike.

@@ -11,6 +11,7 @@ mod inputs;
 mod known;
 mod likeness;
 mod marks;
+mod namesakes;
 mod observer;
 mod options;
 mod publish;

@@ -2,7 +2,7 @@
 
 use crate::findings::Findings;
 use crate::run::unix_time;
-use crate::{Input, Observer};
+use crate::{Input, Observer, namesakes};
 use anyhow::Result;
 use heir_fuzz_case::Case;
 use heir_fuzz_oracle::{Assessment, Request};
@@ -70,7 +70,7 @@ fn triage_case(
         return Ok(());
     };
     for defect in &defects {
-        let id = match triager.triage(&subject, defect, &request, &|id| findings.resolve(id).is_some())? {
+        let id = match namesakes::triage(triager, findings, (&subject, defect), &request)? {
             (Triaged::New(record), detail) => {
                 let id = record.finding.id.clone();
                 findings.add(triager, *record, detail).map(|_| id)?

@@ -26,7 +26,7 @@ pub fn is_likely_face(new: (&Record, &Detail), known: (&Record, &Detail)) -> boo
 /// A reduction cannot always take one trait from a convolution and keep another.
 fn needs_mishandled_window(finding: &Finding, known: &Finding) -> bool {
     let needs = |finding: &Finding| {
-        let parts = finding.trigger.iter().flat_map(|trigger| &trigger.parts);
+        let parts = trigger_of(finding).into_iter().flat_map(|trigger| &trigger.parts);
         let is_telling =
             |part: &&String| part.starts_with("linalg.") || WINDOW_FEATURES.contains(&part.as_str());
         BTreeSet::from_iter(parts.filter(is_telling).cloned())

@@ -258,3 +258,36 @@ fn a_wrong_result_keeps_the_id_that_it_was_stored_under() {
     assert!(desk.run("triage again.mlir --out out").exits(0).stderr.contains(&format!("again.mlir: {old}")));
     assert_eq!(desk.names("out/findings"), [old]);
 }
+
+#[test]
+fn two_patterns_that_earn_one_message_are_two_findings_with_two_causes() {
+    let desk = Desk::new();
+    for length in [4, 8] {
+        let ty = format!("tensor<{length}xi16>");
+        let rotated = |result: &str, last: &str| {
+            format!(
+                "// RUN: heir-opt --canonicalize %s
+                func.func @f(%t: {ty}) -> {result} {{
+                  %one = arith.constant 1 : i16
+                  %two = arith.constant 2 : index
+                  %0 = tensor_ext.rotate %t, %one : {ty}, i16
+                  %1 = {last}
+                  return %1 : {result}
+                }}"
+            )
+        };
+        desk.write(&format!("a{length}.mlir"), rotated("i16", &format!("tensor.extract %0[%two] : {ty}")));
+        desk.write(
+            &format!("b{length}.mlir"),
+            rotated(&ty, &format!("tensor_ext.rotate %0, %two : {ty}, index")),
+        );
+    }
+    desk.run("triage a4.mlir b4.mlir --out out").exits(0);
+    let ids = desk.names("out/findings");
+    desk.run("triage b8.mlir a8.mlir --out out").exits(0);
+    assert_eq!(desk.names("out/findings"), ids);
+    let listed = desk.run("list out --json").exits(0).lines();
+    assert_eq!(listed.len(), 2);
+    assert_eq!(listed[0]["symptom"], listed[1]["symptom"]);
+    assert_ne!(listed[0]["cause"], listed[1]["cause"]);
+}

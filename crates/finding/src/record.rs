@@ -63,7 +63,7 @@ pub struct Finding {
     /// The reduced case that earlier passes made the reproducer from, as a lit file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
-    /// What lets a campaign recognise a repeat of a wrong result without reducing it.
+    /// What lets a campaign recognise a repeat of a wrong result, or of a pattern's invalid IR, without reducing it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trigger: Option<Trigger>,
     /// The passes were run without what they need, so the fault is a missing diagnostic.

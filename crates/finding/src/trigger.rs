@@ -1,4 +1,4 @@
-//! What a reduced wrong result needs, by which its repeats are told without any work.
+//! What a reduced case needs, by which its repeats are told without any work.
 
 use crate::shape::{counts, kind, unusual_features};
 use crate::window_features;

@@ -8,6 +8,8 @@ use std::collections::BTreeSet;
 const MAX_WAITING: usize = 400;
 /// A signature is sampled again when it has come this often, and then each time that this doubles.
 const FIRST_SAMPLE: u64 = 8;
+/// After so many triages of one signature, invalid IR counts as a repeat whatever its parts are.
+const MOST_TRIAGES: usize = 4;
 
 /// What became of the failing cases. `offered` is the sum of the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,6 +25,7 @@ struct Seen {
     /// `None` if triage found nothing to report.
     id: Option<String>,
     repeats: u64,
+    triages: usize,
 }
 
 struct InHand {
@@ -89,13 +92,26 @@ impl<Case> Backlog<Case> {
         self.explaining(failure).map(|entry| &entry.2)
     }
 
+    /// Whether invalid IR lacks parts that the finding with its signature needs. It may then be another pattern's.
+    fn is_unlike_its_twins(&self, failure: &Failure<Case>) -> bool {
+        let has_needs = |seen: &Seen| {
+            let mut own = self.triggers.iter().filter(|entry| Some(&entry.2) == seen.id.as_ref());
+            seen.triages < MOST_TRIAGES && own.any(|entry| !entry.1.parts.is_empty())
+        };
+        failure.is_invalid_ir
+            && self.seen.get(&failure.signature).is_some_and(has_needs)
+            && self.explaining(failure).is_none()
+    }
+
     /// `Ok` if the failure needs no triage, with the finding that it repeats, if any. `Err` if it now waits.
     #[expect(clippy::result_unit_err, reason = "there is nothing to tell of a failure that waits")]
     pub fn offer(&mut self, mut failure: Failure<Case>) -> Result<Option<String>, ()> {
         self.tally.offered += failure.hits;
-        let (id, is_due) = if let Some(seen) = self.seen.get_mut(&failure.signature) {
+        let is_unlike = self.is_unlike_its_twins(&failure);
+        let by_parts = failure.is_invalid_ir.then(|| self.explanation(&failure).cloned()).flatten();
+        let (id, is_due) = if let Some(seen) = self.seen.get_mut(&failure.signature).filter(|_| !is_unlike) {
             seen.repeats += 1;
-            (seen.id.clone(), seen.repeats >= FIRST_SAMPLE && seen.repeats.is_power_of_two())
+            (by_parts.or(seen.id.clone()), seen.repeats >= FIRST_SAMPLE && seen.repeats.is_power_of_two())
         } else if let Some(id) = self.explanation(&failure) {
             (Some(id.clone()), true)
         } else {
@@ -109,7 +125,7 @@ impl<Case> Backlog<Case> {
         Ok(id)
     }
 
-    /// Teaches what the repeats of a finding look like. `trigger` is for wrong results.
+    /// Teaches what the repeats of a finding look like. Without a `trigger`, the pass and the key tell them.
     pub fn learn(&mut self, side: usize, id: &str, pass: &str, key: &str, trigger: Option<&Trigger>) {
         let by_pass = Trigger {
             symptom: key.into(),
@@ -193,7 +209,8 @@ impl<Case> Backlog<Case> {
         self.in_hand.retain(|held| held.signature != signature);
         let fruitless = self.fruitless.entry(failure.kind()).or_default();
         *fruitless = if is_new { 0 } else { *fruitless + 1 };
-        let seen = self.seen.entry(signature).or_insert(Seen { id: None, repeats: 0 });
+        let seen = self.seen.entry(signature).or_insert(Seen { id: None, repeats: 0, triages: 0 });
+        seen.triages += 1;
         seen.id = id.map(String::from).or(seen.id.take());
         let mut settled = vec![(failure, id.map(String::from))];
         for other in std::mem::take(&mut self.unexplained) {

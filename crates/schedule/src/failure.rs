@@ -27,6 +27,8 @@ pub struct Failure<Case> {
     /// Failures with one signature are very likely one bug.
     pub(crate) signature: u64,
     pub(crate) contents: Trigger,
+    /// Two patterns of one pass can leave invalid IR with one signature.
+    pub(crate) is_invalid_ir: bool,
     /// Grows with the work that triage will take, and falls with what it may be worth.
     pub(crate) cost: usize,
 }
@@ -58,7 +60,18 @@ impl<Case> Failure<Case> {
         let passes =
             pipeline.passes.iter().map(|pass| if heir_fuzz_passes::is_slow(&pass.name) { 4 } else { 1 });
         let cost = 2 * module.op_count().isqrt() + passes.sum::<usize>() + handicap(defect);
-        Self { case, side, crashes_only: false, hits: 1, files: Vec::new(), signature, contents, cost }
+        let is_invalid_ir = defect.is_bare_symptom() && matches!(defect.symptom, Symptom::Verifier(_));
+        Self {
+            case,
+            side,
+            crashes_only: false,
+            hits: 1,
+            files: Vec::new(),
+            signature,
+            contents,
+            is_invalid_ir,
+            cost,
+        }
     }
 
     /// Small cases go first, as they are quick and have room for one bug only.

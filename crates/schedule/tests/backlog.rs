@@ -252,3 +252,23 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn invalid_ir_that_lacks_what_its_pattern_needs_is_triaged_a_few_times() {
+    let with = |ops: &[&str]| failure("", broken("x"), "--cse", ops);
+    let triage = |backlog: &mut Backlog<_>, id: &str, needed: &str| {
+        let taken = backlog.take(false).unwrap();
+        let needs = Trigger::of(&broken("x").key(), &Pipeline::parse("--cse").unwrap(), &program(&[needed]));
+        backlog.learn(0, id, "cse", "", Some(&needs));
+        backlog.settle(taken, Some(id), true);
+    };
+    let mut backlog = backlog([with(&["a.b"])]);
+    triage(&mut backlog, "first", "a.b");
+    for (id, op) in [("second", "a.c"), ("third", "a.d"), ("fourth", "a.e")] {
+        assert_eq!(backlog.offer(with(&[op])), Err(()));
+        triage(&mut backlog, id, op);
+        assert_eq!(backlog.offer(with(&["a.z", op])), Ok(Some(id.into())));
+        assert_eq!(backlog.offer(with(&["a.z", "a.b"])), Ok(Some("first".into())));
+    }
+    assert_eq!(backlog.offer(with(&["a.f"])), Ok(Some("fourth".into())));
+}

@@ -8,7 +8,7 @@ use crate::triager::Triager;
 use heir_fuzz_case::Case;
 use heir_fuzz_compiler::{Error, Stage};
 use heir_fuzz_finding::{
-    Defect, Detail, FORMAT, Finding, Record, Status, StepName, Symptom, Trigger, unified_diff,
+    Defect, Detail, FORMAT, Finding, Record, Status, StepName, Symptom, Trigger, pass_family, unified_diff,
 };
 use heir_fuzz_ir::Module;
 use heir_fuzz_oracle::Subject;
@@ -34,6 +34,13 @@ struct Change {
     pass: String,
     before: String,
     after: Option<String>,
+}
+
+/// The parts that both cases have. Only the second need be a source, so its repeats may lack the other parts of the first.
+fn needs_of(defect: &Defect, pass: &str, cases: [&Subject; 2]) -> Option<Trigger> {
+    let contents = |case: &Subject| Some(Trigger::of("", &case.case.pipeline, case.module.as_ref().ok()?));
+    let parts = &contents(cases[0])?.parts & &contents(cases[1])?.parts;
+    Some(Trigger { symptom: defect.key(), passes: [pass_family(pass).into()].into(), parts })
 }
 
 impl Triager {
@@ -116,6 +123,9 @@ impl Triager {
         let mismatch = if let Symptom::Wrong(mismatch) = symptom { Some(mismatch.clone()) } else { None };
         let source =
             source.filter(|source| source.pipeline != case.pipeline).map(|source| self.readable(source));
+        let has_namesakes = matches!(symptom, Symptom::Verifier(_)) && detail.pattern.is_some();
+        let trigger =
+            trigger.or_else(|| needs_of(&defect, &pass, [&subject, original]).filter(|_| has_namesakes));
         let about = module.map_or("its input".into(), |module| topic(module, &case.pipeline, &pass));
         let finding = Finding {
             format: FORMAT,

@@ -1,6 +1,7 @@
 //! Triages one failure of the backlog.
 
 use super::Worker;
+use crate::namesakes;
 use crate::state::Failing;
 use crate::tasks::gain_of;
 use crate::watch::Job;
@@ -66,26 +67,27 @@ impl Worker<'_> {
         let (campaign, Failing { subject, defect, .. }) = (self.campaign, &failure.case);
         let (triager, mut bucket) = (&campaign.sides[failure.side].triager, Bucket::default());
         let findings = &campaign.findings;
-        let is_stored =
-            |id: &str| findings.resolve(id).is_some() || findings.known_copy(triager, id).is_some();
-        let (id, trigger) = match triager.triage(subject, defect, &Request::default(), &is_stored)? {
-            (Triaged::NotShown, _) => return Ok(Bucket::default()),
-            (Triaged::Flaky { id, case }, _) => {
-                campaign.folder.write(&format!("{}/{id}.mlir", CaseDir::Flaky.name()), case.to_string())?;
-                return Ok(Bucket::default());
-            }
-            (Triaged::Repeat { id, trigger }, _) => {
-                findings.copy_if_known(triager, &id, subject)?;
-                (id, trigger)
-            }
-            (Triaged::New(mut record), detail) => {
-                record.finding.ignores_preconditions = failure.crashes_only;
-                let found = (record.finding.id.clone(), record.finding.trigger.clone());
-                bucket.is_new_finding = true;
-                bucket.is_new_cause = findings.add(triager, *record, detail)?;
-                found
-            }
-        };
+        let (id, trigger) =
+            match namesakes::triage(triager, findings, (subject, defect), &Request::default())? {
+                (Triaged::NotShown, _) => return Ok(Bucket::default()),
+                (Triaged::Flaky { id, case }, _) => {
+                    campaign
+                        .folder
+                        .write(&format!("{}/{id}.mlir", CaseDir::Flaky.name()), case.to_string())?;
+                    return Ok(Bucket::default());
+                }
+                (Triaged::Repeat { id, trigger }, _) => {
+                    findings.copy_if_known(triager, &id, subject)?;
+                    (id, trigger)
+                }
+                (Triaged::New(mut record), detail) => {
+                    record.finding.ignores_preconditions = failure.crashes_only;
+                    let found = (record.finding.id.clone(), record.finding.trigger.clone());
+                    bucket.is_new_finding = true;
+                    bucket.is_new_cause = findings.add(triager, *record, detail)?;
+                    found
+                }
+            };
         let Some(stored) = findings.resolve(&id) else { return Ok(Bucket::default()) };
         // Inside a named pipeline the guilty pass does not show, so the pipeline stands for it. All hangs have one key,
         // so it would stand for too many of those.
@@ -94,6 +96,8 @@ impl Worker<'_> {
         let named =
             pipeline.passes.iter().find(|pass| is_hidden && triager.oracle.compiler.is_pipeline(pass));
         let pass = named.map_or(&stored.pass, |pass| &pass.name);
+        // The trigger of invalid IR names only the guilty pass.
+        let trigger = trigger.filter(|_| named.is_none() || !matches!(defect.symptom, Symptom::Verifier(_)));
         campaign.backlog.lock().learn(failure.side, &stored.id, pass, &defect.key(), trigger.as_ref());
         Ok(Bucket { id: Some(stored.id), ..bucket })
     }

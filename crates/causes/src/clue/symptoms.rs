@@ -133,9 +133,25 @@ pub(super) fn endless_class(facts: &Facts) -> Option<Clue> {
     clue("endless", &[class], format!("they never get out of {}", short_name(class)))
 }
 
+/// MLIR's diagnostics are few, so two patterns may earn the same one.
 pub(super) fn same_diagnostic(facts: &Facts) -> Option<Clue> {
     let message = SPEAKING_OP.replace(&facts.finding.symptom, "");
-    clue("diagnostic", &[facts.pass, &message], "one pass earns the same diagnostic on different ops".into())
+    let pattern = culprit(facts.detail).unwrap_or_default();
+    clue(
+        "diagnostic",
+        &[facts.pass, &message, &pattern],
+        "one pass earns the same diagnostic on different ops".into(),
+    )
+}
+
+/// An op has several rules, and which of them a malformed one breaks first depends on its types.
+pub(super) fn same_product(facts: &Facts) -> Option<Clue> {
+    let Facts { finding, detail, outline, .. } = facts;
+    let (pattern, made) = (culprit(detail)?, SPEAKING_OP.find(&finding.symptom)?.as_str());
+    let [op] = outline.working_ops()[..] else { return None };
+    let says = format!("{pattern} makes an invalid {} of {op}", made.trim_end());
+    clue("product", &[&pattern, op, made, &listed(&outline.traits)], says)
+        .filter(|_| outline.control_flow().is_empty())
 }
 
 /// Broken IR crashes, hangs or fails to verify, as chance has it. A pattern that MLIR names as it stops may be that of a
@@ -149,7 +165,10 @@ pub(super) fn same_subject(facts: &Facts) -> Option<Clue> {
     let stage = if facts.finding.verdict == Verdict::Reparse { "printing" } else { facts.pass };
     // Single bits take paths of their own. Beside a conditional they are only its condition.
     let has_bits = outline.widths.contains(&1) && !outline.has("scf.if") && !outline.has("scf.while");
-    let parts = [stage, &subjects, &listed(&outline.traits), &has_bits.to_string()];
+    // This pass gathers patterns that have nothing in common.
+    let pattern = facts.detail.pattern.as_deref().filter(|_| stage == "canonicalize");
+    let pattern = pattern.map(short_name).unwrap_or_default();
+    let parts = [stage, &subjects, &listed(&outline.traits), &has_bits.to_string(), &pattern];
     clue("subject", &parts, format!("{stage} breaks on {subjects}, with the same kinds of type"))
 }
 

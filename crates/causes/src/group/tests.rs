@@ -114,6 +114,28 @@ fn a_diagnostic_is_the_same_whichever_op_it_is_on() {
     joined(invalid("to-bgv", "'a.b' op is bad"), invalid("to-ckks", "'a.c' op is bad"), "same diagnostic");
     apart(invalid("x", "'a.b' op is bad"), invalid("y", "'a.b' op is bad"));
     apart(invalid("x", "'a.b' op is bad"), invalid("x", "'a.b' op is odd"));
+    let by = |pattern: &str| {
+        let mut example = invalid("x", "bad");
+        example.detail.pattern = Some(pattern.into());
+        example
+    };
+    joined(by("Fuse<A>"), by("Fuse<B>"), "same diagnostic");
+    apart(by("Fuse"), by("Split"));
+}
+
+#[test]
+fn invalid_ir_is_told_by_the_pattern_and_what_it_makes_of_one_op() {
+    let by = |pattern: &str, message: &str, program| {
+        let mut example = Example::new(&format!("verifier: {message}"), "canonicalize", program);
+        example.detail.pattern = Some(pattern.into());
+        example
+    };
+    let first = |program| by("P", "'a.b' op is bad", program);
+    joined(first("arith.cmpi"), by("P", "'a.b' op is odd", "arith.cmpi"), "invalid 'a.b' op of arith.cmpi");
+    apart(first("arith.cmpi"), by("P", "'a.c' op is odd", "arith.cmpi"));
+    apart(first("arith.cmpi"), by("P", "'a.b' op is odd", "arith.select"));
+    apart(first("affine.for"), by("P", "'a.b' op is odd", "affine.for"));
+    apart(first("secret.cast"), by("Q", "'a.b' op is odd", "secret.cast"));
 }
 
 #[test]
