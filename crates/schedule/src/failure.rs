@@ -1,6 +1,6 @@
 //! A case that failed, with what can be told of it without running anything.
 
-use heir_fuzz_case::Pipeline;
+use heir_fuzz_case::{Pass, Pipeline};
 use heir_fuzz_finding::{Defect, StepName, Symptom, Trigger, UNKNOWN_PASS};
 use heir_fuzz_ir::Module;
 use rustc_hash::FxBuildHasher;
@@ -41,6 +41,13 @@ impl<Case> Failure<Case> {
             }
             _ => Trigger::of(&defect.key(), pipeline, module),
         };
+        // In a whole pipeline, a trigger may be of either kind.
+        let is_slow = |pass: &Pass| heir_fuzz_passes::is_slow(&pass.name);
+        if matches!(defect.symptom, Symptom::Wrong(_)) && pipeline.passes.iter().any(is_slow) {
+            let exact = Trigger::exactly("", pipeline, module);
+            contents.passes.extend(exact.passes);
+            contents.parts.extend(exact.parts);
+        }
         // Each symptom has its own best sign of being the same bug again.
         let signature = match &defect.symptom {
             Symptom::Wrong(_) => FxBuildHasher.hash_one((side, &contents)),
@@ -57,8 +64,7 @@ impl<Case> Failure<Case> {
         if defect.is_bare_symptom() && !matches!(defect.symptom, Symptom::Wrong(_) | Symptom::Hang(_)) {
             contents.passes.extend([COMMON_PASS, UNKNOWN_PASS].map(String::from));
         }
-        let passes =
-            pipeline.passes.iter().map(|pass| if heir_fuzz_passes::is_slow(&pass.name) { 4 } else { 1 });
+        let passes = pipeline.passes.iter().map(|pass| if is_slow(pass) { 4 } else { 1 });
         let cost = 2 * module.op_count().isqrt() + passes.sum::<usize>() + handicap(defect);
         let is_invalid_ir = defect.is_bare_symptom() && matches!(defect.symptom, Symptom::Verifier(_));
         Self {

@@ -272,3 +272,16 @@ fn invalid_ir_that_lacks_what_its_pattern_needs_is_triaged_a_few_times() {
     }
     assert_eq!(backlog.offer(with(&["a.f"])), Ok(Some("fourth".into())));
 }
+
+#[test]
+fn a_wrong_result_of_a_whole_pipeline_is_explained_by_its_very_ops_or_by_their_kinds() {
+    let is_explained = |trigger: fn(&str, &Pipeline, &Module) -> Trigger, passes, op| {
+        let (known, mut backlog) = (Pipeline::parse("--mlir-to-bgv").unwrap(), Backlog::default());
+        backlog.learn(0, "id", "", "", Some(&trigger(&wrong().key(), &known, &program(&["arith.addi"]))));
+        backlog.offer(failure("", wrong(), passes, &[op])).is_ok()
+    };
+    assert!(is_explained(Trigger::of, "--mlir-to-bfv", "arith.subi"));
+    assert!(is_explained(Trigger::needed_by, "--mlir-to-bgv --cse", "arith.addi"));
+    assert!(!is_explained(Trigger::needed_by, "--mlir-to-bgv", "arith.subi"));
+    assert!(!is_explained(Trigger::needed_by, "--mlir-to-bfv", "arith.addi"));
+}

@@ -11,10 +11,10 @@ use crate::triager::Triager;
 use heir_fuzz_case::Case;
 use heir_fuzz_compiler::{Error, Outcome};
 use heir_fuzz_finding::{
-    Class, MEMORY_ACCESS, Mismatch, Symptom, Trigger, Verdict, id_v1, pass_family, shape,
+    Class, MEMORY_ACCESS, Mismatch, Symptom, Trigger, Verdict, id_v1, op_family, pass_family, shape,
 };
 use heir_fuzz_oracle::Subject;
-use heir_fuzz_passes::{Need, row};
+use heir_fuzz_passes::{Need, is_slow, row};
 use std::cell::RefCell;
 
 /// With so few ops, trying to shrink a crash costs less than learning first whether it is certain.
@@ -44,6 +44,15 @@ fn op_count(subject: &Subject) -> usize {
 /// Whether IR from the middle of the pipeline makes a fair reproducer, so that the source is not needed.
 fn is_readable(stage: &Subject, original: &Subject) -> bool {
     !has_annotations(stage) && op_count(stage) <= MANY_OPS && code_of(stage).len() <= code_of(original).len()
+}
+
+/// Nearly every case of a whole pipeline has some arithmetic, so that alone would explain all wrong results there.
+fn trigger_of(small: &Subject, symptom: &Symptom) -> Option<Trigger> {
+    let (key, pipeline, module) = (symptom.key(), &small.case.pipeline, small.module.as_ref().ok()?);
+    let coarse = Trigger::of(&key, pipeline, module);
+    let is_too_wide = pipeline.passes.iter().any(|pass| is_slow(&pass.name))
+        && coarse.parts.iter().all(|part| part == op_family("arith.addi"));
+    Some(if is_too_wide { Trigger::needed_by(&key, pipeline, module) } else { coarse })
 }
 
 /// The reduced source and its reduced stage, the better reproducer first.
@@ -177,11 +186,7 @@ impl Triager {
         let small = self.reduce_wrong_result(subject, mismatch, on_progress)?;
         let (judgement, symptom) = (self.judge_values(&small)?, Symptom::Wrong(mismatch.clone()));
         let symptom = like(&judgement, &symptom).unwrap_or(&symptom);
-        let trigger = small
-            .module
-            .as_ref()
-            .ok()
-            .map(|module| Trigger::of(&symptom.key(), &small.case.pipeline, module));
+        let trigger = trigger_of(&small, symptom);
         if let Some((near, Symptom::Wrong(cause))) =
             self.reducer(&small, on_progress).wrong_value_behind(&small, symptom)?
         {
@@ -247,5 +252,25 @@ impl Triager {
         };
         let Outcome::Compiled(text) = self.oracle.compiler.compile(&subject.case)? else { return Ok(false) };
         Ok(heir_fuzz_ir::parse(&text).is_ok_and(|after| reorders_memory(before, &after)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use heir_fuzz_case::Pipeline;
+
+    fn parts(passes: &str, op: &str) -> Vec<String> {
+        let text = format!(r#""builtin.module"() ({{ %0 = "{op}"() : () -> i8 }}) : () -> ()"#);
+        let subject = Subject::new(heir_fuzz_ir::parse(&text).unwrap(), Pipeline::parse(passes).unwrap());
+        let trigger = trigger_of(&subject, &Symptom::Verifier(String::new())).unwrap();
+        trigger.passes.into_iter().chain(trigger.parts).collect()
+    }
+
+    #[test]
+    fn bare_arithmetic_in_a_whole_pipeline_explains_only_its_own_op_and_scheme() {
+        assert_eq!(parts("--mlir-to-bgv", "arith.subi"), ["mlir-to-bgv", "arith.subi"]);
+        assert_eq!(parts("--mlir-to-bgv", "math.exp"), ["mlir-to", "elementary function"]);
+        assert_eq!(parts("--cse", "arith.subi"), ["cse", "arith.binary"]);
     }
 }
