@@ -39,7 +39,7 @@ fn is_free_operand(op: &Op, index: usize, ty: &Type) -> bool {
 
 /// For each op, whether it must stay: a linalg body is fixed, and a changed `scf.while` may never end.
 fn frozen(module: &Module) -> Vec<bool> {
-    let mut frozen = module.fixed_bodies();
+    let mut frozen = module.bodies_to_keep();
     for (position, op) in module.ops().iter().enumerate().filter(|(_, op)| op.name == "scf.while") {
         let mut size = 0;
         op.walk(&mut |_| size += 1);

@@ -29,16 +29,25 @@ impl Module {
 
     /// For each of [`Module::ops`], whether it is in the body of a named linalg op. The name fixes that body.
     pub fn fixed_bodies(&self) -> Vec<bool> {
-        fn mark(op: &Op, is_fixed: bool, marks: &mut Vec<bool>) {
-            let is_fixed =
-                is_fixed || (op.dialect() == "linalg" && !matches!(op.mnemonic(), "generic" | "map"));
+        self.inside(&is_named_linalg_op)
+    }
+
+    /// Like [`Module::fixed_bodies`], with the one op by which a `linalg.generic` reduces. With other operands its
+    /// result would depend on the order of the elements, which linalg leaves open.
+    pub fn bodies_to_keep(&self) -> Vec<bool> {
+        self.inside(&|op| is_named_linalg_op(op) || is_plain_reduction(op))
+    }
+
+    fn inside(&self, is_owner: &dyn Fn(&Op) -> bool) -> Vec<bool> {
+        fn mark(op: &Op, is_inside: bool, is_owner: &dyn Fn(&Op) -> bool, marks: &mut Vec<bool>) {
+            let is_inside = is_inside || is_owner(op);
             for inner in op.blocks().flat_map(|block| &block.ops) {
-                marks.push(is_fixed);
-                mark(inner, is_fixed, marks);
+                marks.push(is_inside);
+                mark(inner, is_inside, is_owner, marks);
             }
         }
         let mut marks = Vec::new();
-        mark(&self.root, false, &mut marks);
+        mark(&self.root, false, is_owner, &mut marks);
         marks
     }
 
@@ -139,5 +148,33 @@ impl Module {
         let mut scope = Scope::default();
         find(&self.root, position, &mut 0, &mut scope);
         scope
+    }
+}
+
+fn is_named_linalg_op(op: &Op) -> bool {
+    op.dialect() == "linalg" && !matches!(op.mnemonic(), "generic" | "map")
+}
+
+fn is_plain_reduction(op: &Op) -> bool {
+    op.name == "linalg.generic"
+        && op.block(0).is_some_and(|body| body.ops.len() == 2)
+        && op.attr("iterator_types").is_some_and(|types| types.to_string().contains("reduction"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_op_by_which_a_generic_reduces_is_kept() {
+        let kept = |iterator: &str, more: &str| {
+            let text = format!(
+                r#""linalg.generic"() <{{iterator_types = [#linalg.iterator_type<{iterator}>]}}> ({{
+                ^bb0(%a: i8, %b: i8): {more} %r = "arith.addi"(%a, %b) : (i8, i8) -> i8
+                "linalg.yield"(%r) : (i8) -> () }}) : () -> ()"#
+            );
+            crate::parse(&text).unwrap().bodies_to_keep()
+        };
+        assert_eq!(kept("reduction", ""), [false, true, true]);
+        assert_eq!(kept("parallel", ""), [false; 3]);
+        assert_eq!(kept("reduction", r#""a.b"() : () -> ()"#), [false; 4]);
     }
 }

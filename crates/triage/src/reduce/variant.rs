@@ -140,7 +140,7 @@ pub(super) fn variants(
     };
     visit("functions", None, &|| structure::without_functions(module));
     if scope == Scope::Everything {
-        let (ops, fixed) = (module.ops(), module.fixed_bodies());
+        let (ops, fixed) = (module.ops(), module.bodies_to_keep());
         for position in (round % stride..ops.len()).step_by(stride).filter(|position| !fixed[*position]) {
             visit("structure", Some(ops[position]), &|| {
                 structure::variants(module, position, pipeline.emitter().is_some())
