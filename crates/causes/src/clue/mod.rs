@@ -55,7 +55,7 @@ pub(crate) fn clues(record: &Record, detail: &Detail) -> Vec<Clue> {
             unreadable,
             same_ops,
         ],
-        Verdict::WrongResult => &[wrong_rewrite, same_ops],
+        Verdict::WrongResult => &[wrong_rewrite, same_ops, same_ops_at_fault],
         Verdict::Crash => &[
             crash_place,
             access_place,

@@ -1,7 +1,7 @@
 //! Clues for what heir-opt itself shows: crashes, hangs, invalid IR and wrong values.
 
 use super::{Clue, Facts, clue, listed};
-use crate::outline::is_upstream;
+use crate::outline::{Outline, is_upstream};
 use crate::rank::is_missing_feature;
 use crate::stack::{self, Place};
 use crate::title::{culprit, pattern_in, short_name};
@@ -29,7 +29,19 @@ pub(super) fn wrong_rewrite(facts: &Facts) -> Option<Clue> {
 /// How a wrong value comes to light is chance: as another value or as none, for which sizes, and in which call. Ring
 /// arithmetic has faults of its own for each kind of modulus and ideal.
 pub(super) fn same_ops(facts: &Facts) -> Option<Clue> {
-    let Facts { finding, detail, outline, pass, .. } = facts;
+    ops_in(facts, &facts.outline)
+}
+
+/// Earlier passes may turn several sources into what the guilty pass gets wrong. The changes of layout and shape
+/// that they add only carry values.
+pub(super) fn same_ops_at_fault(facts: &Facts) -> Option<Clue> {
+    let mut outline = Outline::of(facts.detail.before.as_ref()?);
+    outline.ops.retain(|op| facts.outline.has(op) || !(op.ends_with("_layout") || op.ends_with("_shape")));
+    ops_in(facts, &outline)
+}
+
+fn ops_in(facts: &Facts, outline: &Outline) -> Option<Clue> {
+    let Facts { finding, detail, pass, .. } = facts;
     let is_wrong = finding.verdict == Verdict::WrongResult || detail.check == "reuse";
     let is_plain = !outline.has_ring_types && !pass.starts_with("emit-") && detail.pattern.is_none();
     let ops = Some(outline.working_ops().join(", ")).filter(|ops| is_wrong && is_plain && !ops.is_empty())?;

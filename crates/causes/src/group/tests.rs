@@ -250,6 +250,13 @@ fn without_a_pattern_wrong_results_go_by_their_pass_and_plain_ops() {
     dilated.record.finding.trigger =
         Some(Trigger { symptom: String::new(), passes: [].into(), parts: ["a dilation".into()].into() });
     apart(padded(), dilated);
+    let lowered_to = |before: &str| {
+        let mut example = wrong("differs", "a", "linalg.generic");
+        example.detail.before = Some(before.into());
+        example
+    };
+    joined(padded(), lowered_to("tensor_ext.assign_layout\ntensor.pad"), "a miscompiles tensor.pad");
+    apart(padded(), lowered_to("tensor.pad\nlinalg.dot"));
 }
 
 #[test]
