@@ -72,6 +72,15 @@ impl Pair<'_> {
         Ok(arguments)
     }
 
+    /// Where the output takes the source's memref arguments. They move if a tensor before them became scalars.
+    fn target_buffers(&self) -> Run<Vec<usize>> {
+        let buffers = self.source.buffers();
+        if buffers.is_empty() || self.source.entry.inputs.len() == self.target.entry.inputs.len() {
+            return Ok(buffers);
+        }
+        Some(self.target.buffers()).filter(|moved| moved.len() == buffers.len()).map_or_else(unrelated, Ok)
+    }
+
     /// Whether the output takes each memref argument as a memref, and those of one type as one type again.
     pub fn keeps_buffers(&self) -> bool {
         let (from, to) = (&self.source.entry.inputs, &self.target.entry.inputs);
@@ -151,8 +160,12 @@ impl Pair<'_> {
         // Work on whole ciphertexts is in no proportion to the source's, so running out proves nothing there.
         let may_diverge = !self.is_packed && self.patience(call) <= DEFAULT_FUEL;
         let fault = |class, op, actual| Ok(Some(Fault { class, op, actual }));
-        match self.target.observe(machine, self.target_arguments(call.vector)?, &self.source.buffers(), spent)
-        {
+        match self.target.observe(
+            machine,
+            self.target_arguments(call.vector)?,
+            &self.target_buffers()?,
+            spent,
+        ) {
             Ok(found) => {
                 let found = in_source_layouts(found.values, call.right)?;
                 let actual = || spell(&as_in_source(&found, call.right));

@@ -16,6 +16,14 @@ fn a_memref_argument_is_a_result() {
 }
 
 #[test]
+fn a_memref_argument_is_found_behind_a_vector_that_became_scalars() {
+    let source = "func f(%t: tensor<2xi8>, %m: memref<i8>) ->; return";
+    let scattered = |body| format!("func f(%a: i8, %b: i8, %m: memref<i8>) ->; {body}");
+    right("--cse", source, &scattered("return"));
+    wrong("--cse", source, &scattered("memref.store(%b, %m); return"));
+}
+
+#[test]
 fn two_arguments_may_be_one_buffer() {
     let (loaded, forwarded) = (two_stores("%r = memref.load(%a) : i8; return %r"), two_stores("return %x"));
     assert_eq!(wrong("--cse", &loaded, &forwarded).arguments, r#"[1, "arg0", 3, 4]"#);
