@@ -21,9 +21,12 @@ pub(crate) enum Place<'a> {
     Elsewhere(&'a [Frame]),
 }
 
+fn is_anchor(frame: &Frame) -> bool {
+    matches!(frame.owner, FrameOwner::Pattern | FrameOwner::Pass)
+}
+
 /// The innermost frame is left out unless it is the pattern's own, as bad memory faults at any instruction.
 pub(crate) fn place(frames: &[Frame]) -> Option<Place<'_>> {
-    let is_anchor = |frame: &Frame| matches!(frame.owner, FrameOwner::Pattern | FrameOwner::Pass);
     let anchor = frames.iter().position(is_anchor);
     if let Some(pattern) = anchor.filter(|index| frames[*index].owner == FrameOwner::Pattern) {
         let callees = frames[..pattern].iter().skip(1).rev().take_while(|frame| frame.is_in_heir()).count();
@@ -33,6 +36,12 @@ pub(crate) fn place(frames: &[Frame]) -> Option<Place<'_>> {
     // Here an innermost frame of HEIR does count: it may be all that tells two bugs of the pass apart.
     let start = usize::from(!frames.first()?.is_in_heir());
     Some(&frames[start..end]).filter(|frames| !frames.is_empty()).map(Place::Elsewhere)
+}
+
+/// The innermost frames, if they are all below any pattern or pass, and some are HEIR's.
+pub(crate) fn in_shared_code(frames: &[Frame]) -> Option<&[Frame]> {
+    let inner = frames.get(..BLIND_DEPTH)?;
+    (!inner.iter().any(is_anchor) && inner.iter().any(Frame::is_in_heir)).then_some(inner)
 }
 
 /// Equal for equal places of one binary. How deep a recursion went does not count.

@@ -61,6 +61,7 @@ pub(crate) fn clues(record: &Record, detail: &Detail) -> Vec<Clue> {
             access_place,
             same_bad_access,
             same_instruction,
+            same_shared_code,
             needs_no_program,
             telling_message,
             same_maker,

@@ -113,6 +113,14 @@ pub(super) fn same_instruction(facts: &Facts) -> Option<Clue> {
     clue("instruction", &parts, "one pass crashes at the same instruction of HEIR".into())
 }
 
+/// Several passes run one analysis. So deep inside it, the caller no longer matters.
+pub(super) fn same_shared_code(facts: &Facts) -> Option<Clue> {
+    let Facts { finding, detail, .. } = facts;
+    let frames = stack::in_shared_code(&detail.frames).filter(|_| detail.bad_access.is_none())?;
+    let parts = [finding.compiler_sha256.as_str(), &stack::key(frames), &finding.symptom];
+    clue("shared", &parts, "they crash at the same place deep in code that passes share".into())
+}
+
 /// With no op left, the fault lies in what the pass makes of its options.
 pub(super) fn needs_no_program(facts: &Facts) -> Option<Clue> {
     let Facts { record, finding, pass, .. } = facts;

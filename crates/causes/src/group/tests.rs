@@ -101,6 +101,20 @@ fn a_fatal_error_is_the_same_whichever_op_it_is_on() {
 }
 
 #[test]
+fn a_crash_deep_in_shared_code_is_one_bug_in_any_pass() {
+    let crash = |pass, inner: &str| {
+        Example::new("crash: SIGSEGV", pass, "").with_stack(&format!("{inner} p{}", pass.len()))
+    };
+    let are = |inner| [crash("a", inner), crash("bb", inner)];
+    let [first, second] = are("0x1 0x2 0x3 0x4 h5 0x6 0x7 0x8");
+    joined(first, second, "code that passes share");
+    for inner in ["0x1 0x2 0x3 0x4 h5 0x6 0x7", "0x1 0x2 0x3 0x4 0x5 0x6 0x7 0x8"] {
+        let [first, second] = are(inner);
+        apart(first, second);
+    }
+}
+
+#[test]
 fn hangs_in_one_pattern_or_analysis_are_one_bug() {
     let hang = |pass, stack| Example::new("hang: over a limit", pass, "").with_stack(stack);
     joined(hang("a", "malloc h1 heir::Noise::visit p1"), hang("b", "heir::Noise::visit p2"), "never get out");
