@@ -4,7 +4,7 @@
 use crate::findings::Findings;
 use anyhow::Result;
 use heir_fuzz_causes::culprit;
-use heir_fuzz_finding::{Defect, Detail, Finding, Symptom, id_v1};
+use heir_fuzz_finding::{Defect, Detail, Finding, id_v1};
 use heir_fuzz_oracle::{Request, Subject};
 use heir_fuzz_triage::{Triaged, Triager};
 
@@ -16,7 +16,7 @@ pub(crate) fn triage(
     request: &Request,
 ) -> Result<(Triaged, Option<Detail>)> {
     let is_stored = |id: &str| findings.resolve(id).is_some() || findings.known_copy(triager, id).is_some();
-    if !(defect.is_bare_symptom() && matches!(defect.symptom, Symptom::Verifier(_))) {
+    if !defect.is_invalid_ir() {
         return Ok(triager.triage(subject, defect, request, &is_stored)?);
     }
     // The pattern shows only once the case is reduced.

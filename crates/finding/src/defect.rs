@@ -87,6 +87,11 @@ impl Defect {
         self.identity.is_none() && self.step == StepName::HeirOpt
     }
 
+    /// Whether MLIR's own verifier refuses what heir-opt made, as against one of our checks.
+    pub fn is_invalid_ir(&self) -> bool {
+        self.is_bare_symptom() && matches!(self.symptom, Symptom::Verifier(_))
+    }
+
     /// What stays the same while the program is reduced or varied. It starts with the verdict.
     pub fn key(&self) -> String {
         if self.identity.is_none() { self.symptom.key() } else { self.portable_key() }

@@ -92,23 +92,22 @@ impl<Case> Backlog<Case> {
         self.explaining(failure).map(|entry| &entry.2)
     }
 
-    /// Whether invalid IR lacks parts that the finding with its signature needs. It may then be another pattern's.
-    fn is_unlike_its_twins(&self, failure: &Failure<Case>) -> bool {
+    /// Whether the finding with this signature needs certain parts. Invalid IR that lacks them may be another pattern's.
+    fn is_told_by_parts(&self, signature: u64) -> bool {
         let has_needs = |seen: &Seen| {
             let mut own = self.triggers.iter().filter(|entry| Some(&entry.2) == seen.id.as_ref());
             seen.triages < MOST_TRIAGES && own.any(|entry| !entry.1.parts.is_empty())
         };
-        failure.is_invalid_ir
-            && self.seen.get(&failure.signature).is_some_and(has_needs)
-            && self.explaining(failure).is_none()
+        self.seen.get(&signature).is_some_and(has_needs)
     }
 
     /// `Ok` if the failure needs no triage, with the finding that it repeats, if any. `Err` if it now waits.
     #[expect(clippy::result_unit_err, reason = "there is nothing to tell of a failure that waits")]
     pub fn offer(&mut self, mut failure: Failure<Case>) -> Result<Option<String>, ()> {
         self.tally.offered += failure.hits;
-        let is_unlike = self.is_unlike_its_twins(&failure);
         let by_parts = failure.is_invalid_ir.then(|| self.explanation(&failure).cloned()).flatten();
+        let is_unlike =
+            failure.is_invalid_ir && by_parts.is_none() && self.is_told_by_parts(failure.signature);
         let (id, is_due) = if let Some(seen) = self.seen.get_mut(&failure.signature).filter(|_| !is_unlike) {
             seen.repeats += 1;
             (by_parts.or(seen.id.clone()), seen.repeats >= FIRST_SAMPLE && seen.repeats.is_power_of_two())

@@ -43,7 +43,10 @@ impl<Case> Failure<Case> {
         };
         // In a whole pipeline, a trigger may be of either kind.
         let is_slow = |pass: &Pass| heir_fuzz_passes::is_slow(&pass.name);
-        if matches!(defect.symptom, Symptom::Wrong(_)) && pipeline.passes.iter().any(is_slow) {
+        if defect.is_bare_symptom()
+            && matches!(defect.symptom, Symptom::Wrong(_))
+            && pipeline.passes.iter().any(is_slow)
+        {
             let exact = Trigger::exactly("", pipeline, module);
             contents.passes.extend(exact.passes);
             contents.parts.extend(exact.parts);
@@ -66,7 +69,7 @@ impl<Case> Failure<Case> {
         }
         let passes = pipeline.passes.iter().map(|pass| if is_slow(pass) { 4 } else { 1 });
         let cost = 2 * module.op_count().isqrt() + passes.sum::<usize>() + handicap(defect);
-        let is_invalid_ir = defect.is_bare_symptom() && matches!(defect.symptom, Symptom::Verifier(_));
+        let is_invalid_ir = defect.is_invalid_ir();
         Self {
             case,
             side,

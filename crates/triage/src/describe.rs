@@ -123,9 +123,10 @@ impl Triager {
         let mismatch = if let Symptom::Wrong(mismatch) = symptom { Some(mismatch.clone()) } else { None };
         let source =
             source.filter(|source| source.pipeline != case.pipeline).map(|source| self.readable(source));
-        let has_namesakes = matches!(symptom, Symptom::Verifier(_)) && detail.pattern.is_some();
-        let trigger =
-            trigger.or_else(|| needs_of(&defect, &pass, [&subject, original]).filter(|_| has_namesakes));
+        let trigger = match defect.is_invalid_ir() && detail.pattern.is_some() {
+            true => needs_of(&defect, &pass, [&subject, original]),
+            false => trigger,
+        };
         let about = module.map_or("its input".into(), |module| topic(module, &case.pipeline, &pass));
         let finding = Finding {
             format: FORMAT,

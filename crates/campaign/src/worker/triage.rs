@@ -97,7 +97,7 @@ impl Worker<'_> {
             pipeline.passes.iter().find(|pass| is_hidden && triager.oracle.compiler.is_pipeline(pass));
         let pass = named.map_or(&stored.pass, |pass| &pass.name);
         // The trigger of invalid IR names only the guilty pass.
-        let trigger = trigger.filter(|_| named.is_none() || !matches!(defect.symptom, Symptom::Verifier(_)));
+        let trigger = trigger.filter(|_| named.is_none() || !defect.is_invalid_ir());
         campaign.backlog.lock().learn(failure.side, &stored.id, pass, &defect.key(), trigger.as_ref());
         Ok(Bucket { id: Some(stored.id), ..bucket })
     }
