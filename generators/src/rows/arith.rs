@@ -84,6 +84,11 @@ pub(crate) fn basic_op(b: &mut Builder, ty: &Type) -> &'static str {
     names[b.dice.pick(&[0, 0, 0, 1, 1, 2])]
 }
 
+/// A sum or a product. A difference would make the result depend on the order of the elements, which is left open.
+pub(super) fn reducing_op(b: &mut Builder, ty: &Type) -> String {
+    basic_op(b, ty).replace("sub", "add")
+}
+
 pub(super) fn condition(b: &mut Builder, ty: &Type) -> Value {
     if b.dice.chance(0.5) { comparison(b, ty).unwrap_or_else(|| b.leaf(ty)) } else { b.value(ty) }
 }

@@ -1,6 +1,6 @@
 //! Linear algebra on tensors.
 
-use super::arith::basic_op;
+use super::arith::{basic_op, reducing_op};
 use super::fits::{floats, numbers, ranked};
 use super::tensor::MAX_ELEMENTS;
 use crate::builder::{Builder, Opening, Row, row};
@@ -196,8 +196,7 @@ fn contraction(
 }
 
 fn reducing_body(b: &mut Builder, ty: &Type) -> Block {
-    // A difference would make the result depend on the order of the elements, which linalg leaves open.
-    let (name, element) = (basic_op(b, ty).replace("sub", "add"), ty.element());
+    let (name, element) = (reducing_op(b, ty), ty.element());
     b.block(Opening::Closed, &vec![element.clone(); 2], "linalg.yield", |b, x| vec![b.op(&name, x, element)])
 }
 

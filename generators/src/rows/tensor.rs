@@ -1,6 +1,6 @@
 //! Elements, slices, changes of shape and rotations.
 
-use super::arith::basic_op;
+use super::arith::reducing_op;
 use super::fits::{numbers, ranked, scalars};
 use crate::builder::{Builder, Opening, Row, row};
 use crate::profile::Groups;
@@ -119,7 +119,7 @@ fn broadcasted_reduce(b: &mut Builder, ty: &Type) -> Option<Value> {
     let (axis, input) = (b.dice.below(ty.shape()?.len()), b.value(ty));
     let mut op = Op::new("tensor_ext.broadcasted_reduce", [input]).with("dimension", Attr::i64(axis as i64));
     if b.quirk("reduction that names its op", 0.5) {
-        op = op.with("reduceOp", Attr::Str(basic_op(b, ty).replace("sub", "add").into()));
+        op = op.with("reduceOp", Attr::Str(reducing_op(b, ty).into()));
     }
     Some(b.emit(op, ty))
 }
