@@ -151,7 +151,7 @@ impl<'a> Findings<'a> {
 
     /// Stores a finding, unless it is there already. Gives whether its cause is new.
     pub fn add(&self, triager: &Triager, mut record: Record, detail: Option<Detail>) -> Result<bool> {
-        let detail = detail.unwrap_or_else(|| Detail::implied_by(&record.finding));
+        let mut detail = detail.unwrap_or_else(|| Detail::implied_by(&record.finding));
         let is_stored = self.index.lock().findings.contains_key(&record.finding.id);
         // Only the id of a wrong result depends on the reducer.
         if record.finding.verdict == Verdict::WrongResult && !is_stored {
@@ -160,7 +160,7 @@ impl<'a> Findings<'a> {
         if self.resolve(&record.finding.id).is_some() {
             return Ok(false);
         }
-        let is_known = self.known.include(triager, &record, &detail)?;
+        let is_known = self.known.include(triager, &record, &mut detail)?;
         let fixed = self.index.lock().findings.get(&record.finding.id).cloned();
         (record.finding.status, record.finding.revision) = match &fixed {
             Some(fixed) => (Status::Back, fixed.revision + 1),
@@ -223,7 +223,8 @@ impl<'a> Findings<'a> {
                 (status, hash.into(), finding.revision + 1);
             self.folder.write_finding(&finding)?;
         }
-        let is_fresh = is_back && !self.known.include(triager, &record, &self.folder.detail(&finding)?)?;
+        let is_fresh =
+            is_back && !self.known.include(triager, &record, &mut self.folder.detail(&finding)?)?;
         let mut index = self.index.lock();
         index.aliases.extend(aliases.into_iter().map(|alias| (alias, finding.id.clone())));
         index.fresh.extend(is_fresh.then(|| finding.id.clone()));

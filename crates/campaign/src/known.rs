@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use heir_fuzz_case::LitFile;
-use heir_fuzz_causes::{Causes, culprit, is_likely_face};
+use heir_fuzz_causes::{Causes, culprit, likely_face};
 use heir_fuzz_finding::{Detail, Record, Verdict};
 use heir_fuzz_store::{Folder, mlir_files};
 use heir_fuzz_triage::{Known, Triager};
@@ -62,18 +62,28 @@ impl<'a> KnownCauses<'a> {
         self.stored_as(id).find_map(|(_, detail)| culprit(detail))
     }
 
-    /// The cheap signs go first. A known case is triaged only if nothing else tells, and it fails alike.
-    pub fn include(&self, triager: &Triager, record: &Record, detail: &Detail) -> Result<bool> {
-        let has_cause = || {
-            let mut stored = self.cases.iter().filter_map(Known::stored_finding);
-            self.causes.lock().known_as(record, detail).is_some()
-                || stored.any(|(known, its_detail)| is_likely_face((record, detail), (known, its_detail)))
+    /// A sentence on the known finding that this one is likely a face of.
+    fn likeness(&self, record: &Record, detail: &Detail) -> Option<String> {
+        self.cases.iter().filter_map(Known::stored_finding).find_map(|(known, its_detail)| {
+            let (id, why) = (&known.finding.id, likely_face((record, detail), (known, its_detail))?);
+            Some(format!("It counts as known, as a likely face of {id}: {why}."))
+        })
+    }
+
+    /// The cheap signs go first. A known case is triaged only if nothing else tells, and it fails alike. A finding that
+    /// is only likely known gets a note that says so.
+    pub fn include(&self, triager: &Triager, record: &Record, detail: &mut Detail) -> Result<bool> {
+        let has_cause = |detail: &mut Detail| {
+            if self.causes.lock().known_as(record, detail).is_some() {
+                return true;
+            }
+            self.likeness(record, detail).map(|note| detail.notes.push(note)).is_some()
         };
-        let mut is_known = has_cause() || Known::any_covers(self.cases, triager, &record.finding)?;
+        let mut is_known = has_cause(detail) || Known::any_covers(self.cases, triager, &record.finding)?;
         for case in self.cases {
             if !is_known && let Some((other, its_detail)) = case.finding_like(triager, &record.finding)? {
                 self.causes.lock().add(other, its_detail);
-                is_known = has_cause();
+                is_known = has_cause(detail);
             }
         }
         if is_known {

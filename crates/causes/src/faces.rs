@@ -1,134 +1,148 @@
 //! Tells what is likely a new face of a known fault, so that a gate stays open. This is too weak to join causes: a
 //! program may need two faulty ops, and would make one bug of them.
 
-use crate::outline::Outline;
-use heir_fuzz_finding::{Detail, Finding, Record, Trigger, Verdict, WINDOW_FEATURES, pass_family};
+use crate::outline::{Outline, is_arithmetic, is_passage};
+use crate::title::{culprit, family_of};
+use heir_fuzz_finding::{Detail, Finding, Record, StepName, Verdict, WINDOW_FEATURES, pass_family};
 use std::collections::BTreeSet;
 
 /// Most programs have these, and their faults lie in how they meet.
 const COMMON_OPS: [&str; 8] =
     ["arith.add", "arith.binary", "arith.sub", "arith.mul", "affine.for", "affine.if", "scf.", "func."];
 
-pub fn is_likely_face(new: (&Record, &Detail), known: (&Record, &Detail)) -> bool {
-    // A pattern is better evidence, and ring arithmetic has faults of its own for each kind of ring.
-    let has_no_better_clue = || {
-        let is_emitted = new.0.finding.pass.starts_with("emit-");
-        is_emitted
-            || (new.1.pattern.is_none()
-                && known.1.pattern.is_none()
-                && !Outline::of(&new.0.repro).has_ring_types)
-    };
-    (needs_miscompiled_op(&new.0.finding, &known.0.finding) && has_no_better_clue())
-        || needs_mishandled_window(&new.0.finding, &known.0.finding)
-        || is_mismanaged_alike(new, known)
+struct Face<'a> {
+    finding: &'a Finding,
+    detail: &'a Detail,
+    outline: Outline,
+    pattern: Option<String>,
+}
+
+impl<'a> Face<'a> {
+    fn of((record, detail): (&'a Record, &'a Detail)) -> Self {
+        let pattern = culprit(detail).map(|name| family_of(&name).into());
+        Self { finding: &record.finding, detail, outline: Outline::of(&record.repro), pattern }
+    }
+
+    fn is_wrong(&self) -> bool {
+        self.finding.verdict == Verdict::WrongResult
+    }
+
+    /// The step that fails outright. Broken IR crashes or fails to verify, as chance has it.
+    fn failing_step(&self) -> Option<StepName> {
+        let is_outright = self.detail.is_bare_symptom(self.finding) || self.detail.step > StepName::HeirOpt;
+        Some(self.detail.step).filter(|_| is_outright && !self.is_wrong())
+    }
+
+    /// What a wrong result needs, with one name for the ops that share their code.
+    fn parts(&self) -> BTreeSet<String> {
+        let parts = self.finding.trigger.iter().flat_map(|trigger| &trigger.parts);
+        parts.map(|part| part.replace(".intt", ".ntt")).collect()
+    }
+}
+
+type Rule = fn(&Face, &Face) -> bool;
+
+const WRONG_RESULTS: [(Rule, &str); 6] = [
+    (is_in_same_pattern, "the values go wrong in the same pattern"),
+    (needs_miscompiled_op, "it needs all the ops that go wrong there"),
+    (needs_same_companion, "both need one op beside some other"),
+    (needs_mishandled_window, "its window has all the traits that go wrong there"),
+    (needs_same_odd_type, "both go wrong on the same unusual type"),
+    (needs_same_calls, "it makes all the calls of the library that go wrong there"),
+];
+const OTHERS: [(Rule, &str); 3] = [
+    (leaves_casts_too, "the pass leaves a cast behind in both"),
+    (breaks_on_same_ops, "the one has all the ops of the other"),
+    (is_mismanaged_alike, "the same check fails under the same control flow"),
+];
+
+/// Why `new` is likely a face of `known`, if it is.
+pub fn likely_face(new: (&Record, &Detail), known: (&Record, &Detail)) -> Option<&'static str> {
+    (pass_family(&new.0.finding.pass) == pass_family(&known.0.finding.pass)).then_some(())?;
+    let (new, known) = (Face::of(new), Face::of(known));
+    let is_elsewhere = new.pattern.as_ref().zip(known.pattern.as_ref()).is_some_and(|(a, b)| a != b);
+    (!is_elsewhere && new.is_wrong() == known.is_wrong()).then_some(())?;
+    let rules = if new.is_wrong() { &WRONG_RESULTS[..] } else { &OTHERS };
+    rules.iter().find(|(holds, _)| holds(&new, &known)).map(|rule| rule.1)
+}
+
+fn is_in_same_pattern(new: &Face, known: &Face) -> bool {
+    new.pattern.is_some() && new.pattern == known.pattern
+}
+
+fn is_telling(part: &str) -> bool {
+    let is_on_special_type = part.contains(" on ") && !part.ends_with(" on secrets");
+    is_on_special_type || (part.contains('.') && !COMMON_OPS.iter().any(|op| part.starts_with(op)))
+}
+
+/// Ring arithmetic has faults of its own for each kind of ring, so there only ops may be added.
+fn needs_miscompiled_op(new: &Face, known: &Face) -> bool {
+    let (parts, old) = (new.parts(), known.parts());
+    let is_op = |part: &String| part.contains('.') && !part.contains("x^N");
+    let has_same_ring = !new.outline.has_ring_types || parts.difference(&old).all(is_op);
+    new.pattern == known.pattern
+        && old.iter().any(|part| is_telling(part))
+        && old.is_subset(&parts)
+        && (has_same_ring || new.finding.pass.starts_with("emit-"))
+}
+
+/// An op that is right alone and wrong in company goes wrong with many companions.
+fn needs_same_companion(new: &Face, known: &Face) -> bool {
+    let [ops, old] = [new, known].map(|face| face.outline.kinds());
+    let is_plain = |face: &Face| face.pattern.is_none() && !face.outline.has_ring_types;
+    ops.len().min(old.len()) > 1
+        && is_plain(new)
+        && is_plain(known)
+        && ops.intersection(&old).any(|op| is_telling(op) && !is_passage(op))
 }
 
 /// A reduction cannot always take one trait from a convolution and keep another.
-fn needs_mishandled_window(finding: &Finding, known: &Finding) -> bool {
-    let needs = |finding: &Finding| {
-        let parts = trigger_of(finding).into_iter().flat_map(|trigger| &trigger.parts);
-        let is_telling =
-            |part: &&String| part.starts_with("linalg.") || WINDOW_FEATURES.contains(&part.as_str());
-        BTreeSet::from_iter(parts.filter(is_telling).cloned())
+fn needs_mishandled_window(new: &Face, known: &Face) -> bool {
+    let needs = |face: &Face| {
+        let parts = face.parts();
+        let features = BTreeSet::from_iter(WINDOW_FEATURES.into_iter().filter(|it| parts.contains(*it)));
+        (features, parts.iter().any(|part| part.starts_with("linalg.pooling")))
     };
-    let old = needs(known);
-    finding.pass == known.pass
-        && WINDOW_FEATURES.iter().any(|feature| old.contains(*feature))
-        && old.is_subset(&needs(finding))
+    let ((features, is_pool), (old, was_pool)) = (needs(new), needs(known));
+    is_pool == was_pool && !old.is_empty() && old.is_subset(&features)
+}
+
+fn needs_same_odd_type(new: &Face, known: &Face) -> bool {
+    new.outline.odd_type.is_some() && new.outline.odd_type == known.outline.odd_type
+}
+
+/// Many sources are lowered to the same calls. Sums are in all of them.
+fn needs_same_calls(new: &Face, known: &Face) -> bool {
+    let (calls, old) = (&new.detail.library_calls, &known.detail.library_calls);
+    old.iter().any(|call| !call.contains("add")) && old.is_subset(calls)
+}
+
+/// The reduction of a failure keeps its message or stack, and so the op that happened to meet the damage.
+fn breaks_on_same_ops(new: &Face, known: &Face) -> bool {
+    let [ops, old] = [new, known].map(|face| face.outline.kinds());
+    let contains = |large: &BTreeSet<&str>, small: &BTreeSet<&str>| {
+        small.iter().any(|op| !is_arithmetic(op)) && small.is_subset(large)
+    };
+    new.failing_step().is_some()
+        && new.failing_step() == known.failing_step()
+        && known.outline.traits.is_subset(&new.outline.traits)
+        && (contains(&ops, &old) || contains(&old, &ops))
+}
+
+/// A cast stays at whichever op takes the value that was not converted.
+fn leaves_casts_too(new: &Face, known: &Face) -> bool {
+    [new, known].iter().all(|face| face.finding.symptom.contains("unresolved materialization"))
+        && known.outline.traits.is_subset(&new.outline.traits)
 }
 
 /// A pass that is known to lose track of ciphertexts in some control flow breaks one rule after the other there.
-fn is_mismanaged_alike((new, detail): (&Record, &Detail), (known, its_detail): (&Record, &Detail)) -> bool {
-    let has_same_flow = || {
-        let outlines = [new, known].map(|record| Outline::of(&record.repro));
-        let [flow, known_flow] = outlines.each_ref().map(Outline::control_flow);
-        !flow.is_empty() && flow == known_flow
-    };
-    ["levels", "scale"].contains(&detail.check.as_str())
-        && detail.check == its_detail.check
-        && pass_family(&new.finding.pass) == pass_family(&known.finding.pass)
-        && has_same_flow()
-}
-
-fn trigger_of(finding: &Finding) -> Option<&Trigger> {
-    finding.trigger.as_ref().filter(|_| finding.verdict == Verdict::WrongResult)
-}
-
-/// Whether the wrong result needs all the ops that its pass or emitter is `known` to get wrong.
-fn needs_miscompiled_op(finding: &Finding, known: &Finding) -> bool {
-    let is_common = |part: &str| COMMON_OPS.iter().any(|op| part.starts_with(op));
-    let is_on_special_type = |part: &str| part.contains(" on ") && !part.ends_with(" on secrets");
-    let is_telling = |part: &String| is_on_special_type(part) || (part.contains('.') && !is_common(part));
-    trigger_of(finding).zip(trigger_of(known)).is_some_and(|(new, old)| {
-        finding.pass == known.pass && old.parts.iter().any(is_telling) && old.parts.is_subset(&new.parts)
-    })
+fn is_mismanaged_alike(new: &Face, known: &Face) -> bool {
+    let [flow, old] = [new, known].map(|face| face.outline.control_flow());
+    ["levels", "scale", "dimension"].contains(&new.detail.check.as_str())
+        && new.detail.check == known.detail.check
+        && !old.is_empty()
+        && old.is_subset(&flow)
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::examples::Example;
-
-    fn wrong(pass: &str, parts: &[&str]) -> Finding {
-        let parts = parts.iter().map(|part| part.to_string()).collect();
-        let trigger = Some(Trigger { symptom: String::new(), passes: Default::default(), parts });
-        Finding { trigger, ..Example::new("wrong-result: differs", pass, "").record.finding }
-    }
-
-    #[test]
-    fn only_an_uncommon_op_of_the_same_emitter_excuses_a_larger_program() {
-        let all = ["math.ctlz", "arith.trunci", "arith.addi", "scf.if", "many ops", "arith.addi on secrets"];
-        let is_excused_by = |pass, parts| needs_miscompiled_op(&wrong("emit-a", &all), &wrong(pass, parts));
-        assert!(is_excused_by("emit-a", &["math.ctlz"]));
-        assert!(!is_excused_by("emit-b", &["math.ctlz"]));
-        assert!(!is_excused_by("emit-a", &["math.ctlz", "math.cttz"]));
-        assert!(!is_excused_by("emit-a", &all[2..]));
-        let on_tensors = ["arith.addi", "arith.addi on tensors", "arith.addi on single bits"];
-        assert!(needs_miscompiled_op(&wrong("emit-a", &on_tensors), &wrong("emit-a", &on_tensors[..2])));
-    }
-
-    #[test]
-    fn an_op_that_a_pass_gets_wrong_excuses_only_where_no_pattern_or_ring_tells_more() {
-        let is_face = |program: &str, pattern: Option<&str>| {
-            let [mut new, known] = [&["a.b", "c.d"][..], &["a.b"]].map(|parts| {
-                let mut example = Example::new("wrong-result: differs", "a", program);
-                example.record.finding = wrong("a", parts);
-                example
-            });
-            new.detail.pattern = pattern.map(String::from);
-            is_likely_face((&new.record, &new.detail), (&known.record, &known.detail))
-        };
-        assert_eq!(
-            [is_face("", None), is_face("", Some("P")), is_face("!rns.rns", None)],
-            [true, false, false]
-        );
-    }
-
-    #[test]
-    fn a_known_fault_in_a_loop_excuses_the_other_rules_of_its_check_there() {
-        let broken = |pass, check, program| {
-            Example::new("verifier: a", pass, program).checked(check, heir_fuzz_finding::StepName::HeirOpt)
-        };
-        let is_face = |new: Example, known: Example| {
-            is_likely_face((&new.record, &new.detail), (&known.record, &known.detail))
-        };
-        let known = || broken("a", "levels", "affine.for");
-        assert!(is_face(broken("a-bgv", "levels", "scf.for\narith.addi"), known()));
-        assert!(!is_face(broken("b", "levels", "affine.for"), known()));
-        assert!(!is_face(broken("a", "scale", "affine.for"), known()));
-        assert!(!is_face(broken("a", "levels", "scf.if"), known()));
-        assert!(!is_face(broken("a", "levels", "arith.addi"), broken("a", "levels", "arith.muli")));
-        assert!(!is_face(broken("a", "secrecy", "affine.for"), broken("a", "secrecy", "affine.for")));
-    }
-
-    #[test]
-    fn a_convolution_that_is_known_to_go_wrong_excuses_one_with_more_traits() {
-        let new = wrong("a", &["linalg.conv_1d", "a dilation", "a stride"]);
-        let is_excused_by = |pass, parts| needs_mishandled_window(&new, &wrong(pass, parts));
-        assert!(is_excused_by("a", &["linalg.conv_1d", "a dilation", "arith.binary"]));
-        assert!(!is_excused_by("b", &["linalg.conv_1d", "a dilation"]));
-        assert!(!is_excused_by("a", &["linalg.conv_2d", "a dilation"]));
-        assert!(!is_excused_by("a", &["linalg.conv_1d", "several filters"]));
-        assert!(!is_excused_by("a", &["linalg.conv_1d"]));
-    }
-}
+mod tests;

@@ -12,7 +12,7 @@ mod stack;
 mod standard;
 mod title;
 
-pub use faces::is_likely_face;
+pub use faces::likely_face;
 pub use group::{Cause, Causes, Link};
 pub use rank::{Impact, Rank, rank};
 pub use title::{culprit, title};

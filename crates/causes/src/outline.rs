@@ -17,6 +17,7 @@ static WIDTH: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:\b|x)[su]?i([0-9]+
 static PLAIN_RING: LazyLock<Regex> = LazyLock::new(|| pattern(r"coefficientType = [if][0-9]"));
 static POISON_FLAG: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"overflow<n[su]w| (exact|nneg) :|fastmath<[a-z,]*(nnan|ninf|fast)"));
+static FIRST_TYPE: LazyLock<Regex> = LazyLock::new(|| pattern(r" : (?:tensor<(?:[0-9]+x)*)?(\w+)"));
 static LOOP_INITS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:iter_args|scf\.while )\(([^)]*)\)"));
 
 const UPSTREAM_DIALECTS: [&str; 8] = ["affine", "arith", "func", "linalg", "math", "memref", "scf", "tensor"];
@@ -36,6 +37,8 @@ pub(crate) struct Outline {
     pub has_ring_types: bool,
     /// Whether an op has a flag such as `nsw`, by which it can give poison.
     pub has_poison_flags: bool,
+    /// `i1` or `index`, if its one op computes on those. The reducer tries an ordinary integer in their place.
+    pub odd_type: Option<&'static str>,
 }
 
 impl Outline {
@@ -56,7 +59,8 @@ impl Outline {
                 LOOP_INITS.captures_iter(&program).any(|list| repeats(&list[1])),
             ),
         ];
-        Self {
+        let mut outline = Self {
+            odd_type: None,
             ops: OP.captures_iter(&program).map(|found| found[1].to_owned()).collect(),
             traits: traits.iter().filter(|entry| entry.1).map(|entry| entry.0).collect(),
             flows: flows(&program),
@@ -65,7 +69,11 @@ impl Outline {
             has_ring_types: ["!mod_arith.", "!polynomial.", "!rns.", "!lwe."]
                 .iter()
                 .any(|ty| program.contains(ty)),
+        };
+        if let [op] = outline.working_ops()[..] {
+            outline.odd_type = odd_type_of(&program, op);
         }
+        outline
     }
 
     pub fn has(&self, op: &str) -> bool {
@@ -88,6 +96,11 @@ impl Outline {
                 || ["builtin.module", "secret.generic", "arith.constant"].contains(&op)
         };
         self.ops.iter().map(String::as_str).filter(|op| !is_frame(op)).collect()
+    }
+
+    /// Its working ops, with one name for those between which a reduction may end either way.
+    pub fn kinds(&self) -> BTreeSet<&str> {
+        self.working_ops().into_iter().filter(|op| !op.ends_with("_layout")).map(loose_kind).collect()
     }
 
     pub fn control_flow(&self) -> BTreeSet<&str> {
@@ -135,6 +148,32 @@ fn is_carrier(op: &str) -> bool {
     DIALECTS.iter().any(|dialect| op.starts_with(dialect))
         || ENDINGS.iter().any(|ending| op.ends_with(ending))
         || OTHERS.contains(&op)
+}
+
+/// Whether an op of this kind is in nearly every program.
+pub(crate) fn is_arithmetic(kind: &str) -> bool {
+    kind.ends_with(".binary")
+}
+
+/// Whether the op only takes a value into or out of a tensor or a buffer.
+pub(crate) fn is_passage(op: &str) -> bool {
+    is_carrier(op) && !op.starts_with("arith.")
+}
+
+fn odd_type_of(program: &str, op: &str) -> Option<&'static str> {
+    let first = FIRST_TYPE.captures(program.split_once(&format!("= {op} "))?.1.lines().next()?)?;
+    ["i1", "index"].into_iter().find(|odd| *odd == &first[1] && !op.ends_with("select"))
+}
+
+fn loose_kind(op: &str) -> &str {
+    match op.rsplit('.').next() {
+        Some("for") => "scf.for",
+        Some("if") => "scf.if",
+        Some("store") => "memref.store",
+        Some("load") => "memref.load",
+        Some("extsi" | "extui" | "trunci") => "arith.cast",
+        _ => kind(op),
+    }
 }
 
 /// One name for ops that passes treat alike.

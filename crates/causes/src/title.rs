@@ -1,12 +1,21 @@
 //! Names the code at fault.
 
 use heir_fuzz_finding::{Detail, Finding, Frame, FrameOwner};
+use regex::Regex;
+use std::sync::LazyLock;
 
 /// `Fuse` for `mlir::heir::(anonymous namespace)::Fuse<mlir::Op>::matchAndRewrite(mlir::Op) const`.
 pub(crate) fn short_name(name: &str) -> String {
     let name = name.replace("(anonymous namespace)::", "");
     let path = name.split(['<', '(']).next().unwrap_or_default().trim_end_matches("::matchAndRewrite");
     path.rsplit("::").next().unwrap_or_default().into()
+}
+
+/// `Fuse` for `Fuse_Arith_AddIOp_Lhs`. TableGen makes one pattern of a template for each op, and names it so.
+pub(crate) fn family_of(pattern: &str) -> &str {
+    static OP: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"_[A-Za-z]+_[A-Za-z]+Op(_|$)").expect("a valid pattern"));
+    OP.find(pattern).map_or(pattern, |op| &pattern[..op.start()])
 }
 
 /// The innermost rewrite pattern of a stack.
@@ -45,5 +54,11 @@ mod tests {
         assert_eq!(titled(&example), "Split in --cse fails");
         example.record.finding.title = "it prints badly".into();
         assert_eq!(titled(&example), "it prints badly");
+    }
+
+    #[test]
+    fn generated_patterns_of_one_template_are_a_family() {
+        let names = ["Fuse_Two_Arith_AddIOp", "Fuse_Two_Arith_MulFOp_Lhs3", "Fuse_Two", "ConvertAddOp"];
+        assert_eq!(names.map(family_of), ["Fuse_Two", "Fuse_Two", "Fuse_Two", "ConvertAddOp"]);
     }
 }

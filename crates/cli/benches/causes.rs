@@ -4,8 +4,10 @@
 //! `cargo bench --bench causes -- [DIR]`. Labelled cases that DIR lacks are triaged into it first; without DIR, all are.
 //! A folder that holds all of `corpus/found` is the harder test, as an unlabelled finding can bridge two causes.
 
+use heir_fuzz_causes::likely_face;
+use heir_fuzz_store::Folder;
 use serde_json::Value as Json;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -68,6 +70,26 @@ fn measure(all: &[(&Label, &Json)]) {
     );
 }
 
+/// What the leniency of `--known` costs: the causes with a finding that is taken for a face of another cause.
+fn measure_gate(ids: &[(&Label, String)], folder: &Path) {
+    let folder = Folder::open(folder).unwrap();
+    let stored = |id: &str| {
+        let record = folder.record(id).unwrap();
+        let detail = folder.detail(&record.finding).unwrap();
+        (record, detail)
+    };
+    let all = Vec::from_iter(ids.iter().map(|(label, id)| (label.cause, stored(id))));
+    let mut excused = BTreeSet::new();
+    for (cause, new) in &all {
+        let mut others = all.iter().filter(|other| other.0 != *cause);
+        if others.any(|(_, known)| likely_face((&new.0, &new.1), (&known.0, &known.1)).is_some()) {
+            excused.insert(cause);
+        }
+    }
+    let causes = BTreeSet::from_iter(all.iter().map(|entry| entry.0));
+    println!("causes that `--known` may take for another: {}", share(excused.len(), causes.len()));
+}
+
 fn main() {
     let scratch = tempfile::tempdir().unwrap();
     let given = std::env::args().skip(1).find(|argument| !argument.starts_with("--"));
@@ -81,4 +103,5 @@ fn main() {
     let all = Vec::from_iter(ids.iter().map(|(label, id)| (*label, &rows[id])));
     println!("{} of {} labelled cases show a bug", all.len(), labels.len());
     measure(&all);
+    measure_gate(&ids, &folder);
 }

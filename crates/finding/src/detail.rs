@@ -2,6 +2,7 @@
 
 use crate::{Attachment, Defect, FORMAT, Finding, StepName};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 /// The contents of `detail.json`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +33,9 @@ pub struct Detail {
     /// For a crash, the first misuse of the heap that a memory checker saw.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bad_access: Option<BadAccess>,
+    /// For a wrong result of emitted code, the ops that compute on ciphertexts in what the emitter is given.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub library_calls: BTreeSet<String>,
 }
 
 /// A read, write or free beside a heap block, or in one that is gone. Stacks are innermost first, and empty if unknown.

@@ -173,7 +173,7 @@ impl Inquiry<'_> {
             .filter_map(|stage| self.oracle.compiler.respell_pass(&stage.pass).ok());
         let case = Case { pipeline: Vec::from_iter(rest).into(), program: stages[index].before.clone() };
         let Outcome::Compiled(ir) = self.oracle.compiler.compile(&case)? else { return Ok(false) };
-        Ok(self.is_right(&ir, Fidelity::Search)? == Some(true))
+        Ok(is_cured(self.defect.check, &self.emitted_answers(&ir, Fidelity::Search)?))
     }
 
     /// Whether an exact scheme decrypts to other wrong values under other keys.
@@ -198,4 +198,28 @@ fn are_right(answers: &[Option<Answer>]) -> Option<bool> {
         return Some(false);
     }
     answers.iter().all(|answer| matches!(answer, Some(Answer::Pass))).then_some(true)
+}
+
+/// Second calls are judged only where the first is right, so wrong values of first calls are another bug's.
+fn is_cured(check: &str, answers: &[Option<Answer>]) -> bool {
+    answers.iter().all(|answer| match answer {
+        Some(Answer::Fail(defects)) => check == "reuse" && defects.iter().all(|it| it.check == "values"),
+        other => matches!(other, Some(Answer::Pass)),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_fault_of_second_calls_is_cured_beside_wrong_values() {
+        let failing = |check| {
+            let defect = Defect::new(check, StepName::Run, "", Symptom::Verifier(String::new()));
+            [Some(Answer::Pass), Some(Answer::Fail(vec![defect]))]
+        };
+        assert!(is_cured("reuse", &failing("values")) && is_cured("values", &[Some(Answer::Pass)]));
+        assert!(!is_cured("reuse", &failing("reuse")) && !is_cured("reuse", &failing("run")));
+        assert!(!is_cured("run", &failing("values")) && !is_cured("reuse", &[None]));
+    }
 }

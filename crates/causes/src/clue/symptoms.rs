@@ -4,7 +4,7 @@ use super::{Clue, Facts, clue, listed};
 use crate::outline::{Outline, is_upstream};
 use crate::rank::is_missing_feature;
 use crate::stack::{self, Place};
-use crate::title::{culprit, pattern_in, short_name};
+use crate::title::{culprit, family_of, pattern_in, short_name};
 use heir_fuzz_finding::{Frame, FrameOwner, Verdict, WINDOW_FEATURES};
 use regex::Regex;
 use std::collections::BTreeSet;
@@ -23,7 +23,7 @@ pub(super) fn wrong_rewrite(facts: &Facts) -> Option<Clue> {
     let says = format!("the values go wrong when {pattern} is applied");
     // Which op made the poison that a pattern spreads is chance.
     let class = facts.finding.symptom.split(' ').nth(1)?;
-    clue("rewrite", &[&pattern, class, &listed(&facts.outline.traits)], says)
+    clue("rewrite", &[family_of(&pattern), class, &listed(&facts.outline.traits)], says)
 }
 
 /// How a wrong value comes to light is chance: as another value or as none, for which sizes, and in which call. Ring
@@ -159,7 +159,7 @@ pub(super) fn same_diagnostic(facts: &Facts) -> Option<Clue> {
     let pattern = culprit(facts.detail).unwrap_or_default();
     clue(
         "diagnostic",
-        &[facts.pass, &message, &pattern],
+        &[facts.pass, &message, family_of(&pattern)],
         "one pass earns the same diagnostic on different ops".into(),
     )
 }

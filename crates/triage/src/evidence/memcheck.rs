@@ -27,7 +27,11 @@ pub(super) fn is_worth_a_run(crash: &Crash, frames: &[Frame], ops: usize) -> boo
     let is_in_heir = is_in_pattern || frames.first().is_some_and(Frame::is_in_heir);
     // With no message, it is the allocator that aborts.
     let is_blind = crash.signal == "SIGABRT" || !is_in_heir;
-    crash.message.is_none() && !crash.is_stack_overflow() && (is_blind || ops > FEW_OPS)
+    match &crash.message {
+        // A size that was read from a damaged block is too large to allocate.
+        Some(message) => ops > FEW_OPS && ["bad_alloc", "length_error"].iter().any(|it| message.contains(it)),
+        None => !crash.is_stack_overflow() && (is_blind || ops > FEW_OPS),
+    }
 }
 
 /// `None` without Valgrind, or if it sees no misuse of a heap block. `key` is that of [`name_frames`].
@@ -125,5 +129,8 @@ mod tests {
         assert!(!is_run("SIGSEGV", "", &["heir::f()"], 4));
         assert!(!is_run("SIGSEGV", "", &["0x1", "heir::P::matchAndRewrite()"], 1));
         assert!(!is_run("SIGABRT", "LLVM ERROR: no", &["0x1"], 9));
+        let too_large =
+            "libc++abi: terminating due to uncaught exception of type std::bad_alloc: std::bad_alloc";
+        assert!(is_run("SIGABRT", too_large, &["0x1"], 9) && !is_run("SIGABRT", too_large, &["0x1"], 2));
     }
 }

@@ -1,6 +1,7 @@
 //! Gathers what tells the cause of a finding from other causes.
 
 mod binary;
+mod calls;
 mod classes;
 mod frames;
 mod memcheck;
@@ -39,6 +40,9 @@ pub(crate) fn gather(
         }
         Symptom::Wrong(_) | Symptom::Verifier(_) if defect.is_bare_symptom() => {
             detail.pattern = pattern::at_fault(oracle, subject, defect.verdict(), pass)?;
+        }
+        Symptom::Wrong(_) if defect.step == StepName::Run => {
+            detail.library_calls = calls::made_by(oracle, subject)?;
         }
         _ => {}
     }

@@ -82,6 +82,7 @@ fn simpler_attrs(attr: &Attr) -> Vec<Attr> {
             let splat = |value: i64| vec![Number::of(value, dense.ty.element())];
             [splat(0), splat(1), counting.collect()].map(|elements| Attr::dense(&dense.ty, elements)).into()
         }
+        Attr::RnsPolynomial(_, ty) => super::rns::plain_literals(ty),
         Attr::Polynomial(literal) => {
             let mut all = Vec::from_iter(reduced_terms(literal));
             for (index, (power, number)) in literal.terms.iter().enumerate().rev().take(8) {

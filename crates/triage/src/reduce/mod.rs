@@ -9,6 +9,7 @@ mod literals;
 mod ports;
 mod reducer;
 mod regions;
+mod rns;
 mod search;
 mod structure;
 mod types;

@@ -1,5 +1,6 @@
 //! Variants with smaller shapes, degrees, moduli and widths, changed everywhere at once.
 
+use super::rns;
 use heir_fuzz_finding::unusual_features;
 use heir_fuzz_ir::{Attr, FloatKind, Int, Module, Number, Op, Polynomial, Ring, Type, TypeKind};
 use heir_fuzz_ring::{Modulus, bits, roots};
@@ -63,7 +64,7 @@ fn narrowed(ty: &Type) -> Option<Type> {
 
 fn simpler_types(ty: &Type) -> Vec<Type> {
     match ty.kind() {
-        TypeKind::Int { width: 1, .. } => vec![Type::int(16)],
+        TypeKind::Int { width: 1, .. } | TypeKind::Index => vec![Type::int(16)],
         TypeKind::Int { .. } => vec![Type::int(16), Type::int(32)],
         TypeKind::Float(_) => vec![Type::float(FloatKind::F32)],
         TypeKind::ModArith { modulus, width } => {
@@ -129,7 +130,10 @@ fn numbers(attr: &Attr) -> Option<(&[Number], &Type)> {
 
 fn retype_attr(attr: &mut Attr, change: Change) {
     match attr {
-        Attr::Type(ty) | Attr::Residue(_, ty) | Attr::RnsPolynomial(_, ty) => *ty = ty.map(&change),
+        Attr::Type(ty) | Attr::Residue(_, ty) => *ty = ty.map(&change),
+        Attr::RnsPolynomial(dense, ty) => {
+            rns::refitted(dense, ty, &ty.map(&change)).into_iter().for_each(|literal| *attr = literal)
+        }
         Attr::Residues(items) => items.iter_mut().for_each(|item| retype_attr(item, change)),
         Attr::Root(value, _) => retype_attr(value, change),
         Attr::Polynomial(literal) => {
@@ -141,7 +145,6 @@ fn retype_attr(attr: &mut Attr, change: Change) {
             });
             *literal = Polynomial { ty, terms, kind: literal.kind }.into();
         }
-
         _ => {}
     }
 }

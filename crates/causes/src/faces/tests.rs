@@ -1,0 +1,125 @@
+use super::*;
+use crate::examples::Example;
+use heir_fuzz_finding::Trigger;
+
+fn wrong(pass: &str, parts: &[&str], program: &str) -> Example {
+    let mut example = Example::new("wrong-result: differs", pass, program);
+    let parts = parts.iter().map(|part| part.to_string()).collect();
+    example.record.finding.trigger =
+        Some(Trigger { symptom: String::new(), passes: Default::default(), parts });
+    example
+}
+
+fn in_pattern(mut example: Example, pattern: &str) -> Example {
+    example.detail.pattern = Some(pattern.into());
+    example
+}
+
+fn is_face(new: &Example, known: &Example) -> bool {
+    likely_face((&new.record, &new.detail), (&known.record, &known.detail)).is_some()
+}
+
+#[test]
+fn only_an_uncommon_op_of_the_same_emitter_excuses_a_larger_program() {
+    let all = ["math.ctlz", "arith.trunci", "arith.addi", "scf.if", "many ops", "arith.addi on secrets"];
+    let is_excused_by = |pass, parts| is_face(&wrong("emit-a", &all, ""), &wrong(pass, parts, ""));
+    assert!(is_excused_by("emit-a", &["math.ctlz"]));
+    assert!(!is_excused_by("emit-b", &["math.ctlz"]));
+    assert!(!is_excused_by("emit-a", &["math.ctlz", "math.cttz"]));
+    assert!(!is_excused_by("emit-a", &all[2..]));
+    let on_tensors = ["arith.addi", "arith.addi on tensors", "arith.addi on single bits"];
+    assert!(is_face(&wrong("emit-a", &on_tensors, ""), &wrong("emit-a", &on_tensors[..2], "")));
+}
+
+#[test]
+fn a_pattern_outweighs_the_ops() {
+    let (large, small) = (|| wrong("a", &["a.b", "c.d"], ""), || wrong("a", &["a.b"], ""));
+    assert!(is_face(&large(), &small()));
+    assert!(!is_face(&in_pattern(large(), "P"), &small()));
+    assert!(!is_face(&in_pattern(large(), "P"), &in_pattern(small(), "Q")));
+    assert!(is_face(&in_pattern(small(), "P_Arith_AddIOp"), &in_pattern(large(), "P_Arith_MulIOp")));
+}
+
+#[test]
+fn another_kind_of_ring_is_another_bug() {
+    let is_excused = |parts| is_face(&wrong("a", parts, "!polynomial.p"), &wrong("a", &["p.ntt"], ""));
+    assert!(is_excused(&["p.intt"]) && is_excused(&["p.ntt", "p.mul"]));
+    assert!(!is_excused(&["p.ntt", "RNS"]) && !is_excused(&["p.mul"]));
+}
+
+#[test]
+fn two_pairs_of_ops_are_alike_if_they_share_one_that_computes() {
+    let are_alike = |new, known| is_face(&wrong("a", &[], new), &wrong("a", &[], known));
+    assert!(are_alike("linalg.reduce\ntensor.pad", "linalg.reduce\nlinalg.dot"));
+    assert!(!are_alike("linalg.reduce", "linalg.reduce\nlinalg.dot"));
+    assert!(!are_alike("tensor.extract\ntensor.pad", "tensor.extract\nlinalg.dot"));
+    assert!(!are_alike("arith.addi\ntensor.pad", "arith.addi\nlinalg.dot"));
+}
+
+#[test]
+fn a_convolution_that_is_known_to_go_wrong_excuses_one_with_more_traits() {
+    let new = wrong("a", &["linalg.conv_1d", "a dilation", "a stride"], "");
+    let is_excused_by = |parts| is_face(&new, &wrong("a", parts, ""));
+    assert!(is_excused_by(&["linalg.conv_2d", "a dilation", "arith.binary"]));
+    assert!(!is_excused_by(&["linalg.pooling_sum", "a dilation"]));
+    assert!(!is_excused_by(&["linalg.conv_1d", "several filters"]));
+    assert!(!is_excused_by(&["linalg.conv_2d"]));
+}
+
+#[test]
+fn lone_ops_on_one_unusual_type_are_alike() {
+    let on = |op: &str, ty: &str| wrong("emit-a", &[], &format!("%0 = arith.{op} %a, %b : {ty}"));
+    assert!(is_face(&on("divsi", "index"), &on("maxsi", "index")));
+    assert!(is_face(&on("divsi", "tensor<2x2xi1>"), &on("maxsi", "i1")));
+    assert!(!is_face(&on("divsi", "index"), &on("maxsi", "i1")));
+    assert!(!is_face(&on("divsi", "i16"), &on("maxsi", "i16")));
+}
+
+#[test]
+fn calls_of_a_library_excuse_unless_they_are_only_sums() {
+    let calling = |calls: &[&str]| {
+        let mut example = wrong("emit-a", &[], "");
+        example.detail.library_calls = calls.iter().map(|call| call.to_string()).collect();
+        example
+    };
+    let is_excused_by = |calls| is_face(&calling(&["l.add", "l.rotate"]), &calling(calls));
+    assert!(is_excused_by(&["l.rotate"]));
+    assert!(!is_excused_by(&["l.rotate", "l.mul"]) && !is_excused_by(&["l.add"]) && !is_excused_by(&[]));
+}
+
+#[test]
+fn broken_ir_is_excused_by_a_failure_on_some_of_its_ops() {
+    let known = Example::new("crash: SIGSEGV", "a", "affine.for");
+    let is_excused = |symptom, pass, program| is_face(&Example::new(symptom, pass, program), &known);
+    assert!(is_excused("verifier: b", "a", "scf.for\ntensor.splat"));
+    assert!(!is_excused("verifier: b", "a", "tensor.splat"));
+    assert!(!is_excused("verifier: b", "b", "affine.for"));
+    assert!(!is_excused("wrong-result: differs", "a", "affine.for"));
+    let sum = || Example::new("crash: SIGSEGV", "a", "arith.addi");
+    assert!(!is_face(&sum(), &sum()));
+    let on_rns = Example::new("crash: SIGSEGV", "a", "affine.for !rns.rns");
+    assert!(is_face(&on_rns, &known) && !is_face(&known, &on_rns));
+    let leak = Example::new("verifier: b", "a", "affine.for").checked("secrecy", StepName::HeirOpt);
+    assert!(!is_face(&leak, &known));
+}
+
+#[test]
+fn a_cast_that_is_left_excuses_others_of_its_pass() {
+    let left = |what: &str| Example::new(&format!("leftover: {what}"), "a", "");
+    let known = left("an unresolved materialization is left at a.b");
+    assert!(is_face(&left("an unresolved materialization is left at c.d"), &known));
+    assert!(!is_face(&left("a secret type is left at a.b"), &known));
+}
+
+#[test]
+fn a_known_fault_in_a_loop_excuses_the_other_rules_of_its_check_there() {
+    let broken =
+        |pass, check, program| Example::new("verifier: a", pass, program).checked(check, StepName::HeirOpt);
+    let known = broken("a", "levels", "affine.for");
+    assert!(is_face(&broken("a-bgv", "levels", "scf.for\nscf.if"), &known));
+    assert!(!is_face(&broken("b", "levels", "affine.for"), &known));
+    assert!(!is_face(&broken("a", "scale", "affine.for"), &known));
+    assert!(!is_face(&broken("a", "levels", "scf.if"), &known));
+    assert!(!is_face(&broken("a", "levels", "arith.addi"), &broken("a", "levels", "arith.muli")));
+    assert!(!is_face(&broken("a", "secrecy", "affine.for"), &broken("a", "secrecy", "affine.for")));
+}
