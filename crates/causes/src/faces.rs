@@ -50,7 +50,8 @@ const WRONG_RESULTS: [(Rule, &str); 6] = [
     (needs_same_odd_type, "both go wrong on the same unusual type"),
     (needs_same_calls, "it makes all the calls of the library that go wrong there"),
 ];
-const OTHERS: [(Rule, &str); 3] = [
+const OTHERS: [(Rule, &str); 4] = [
+    (crashes_in_same_pattern, "both crash in the same pattern"),
     (leaves_casts_too, "the pass leaves a cast behind in both"),
     (breaks_on_same_ops, "the one has all the ops of the other"),
     (is_mismanaged_alike, "the same check fails under the same control flow"),
@@ -68,6 +69,12 @@ pub fn likely_face(new: (&Record, &Detail), known: (&Record, &Detail)) -> Option
 
 fn is_in_same_pattern(new: &Face, known: &Face) -> bool {
     new.pattern.is_some() && new.pattern == known.pattern
+}
+
+/// Damage to the heap is met at many places of a pattern.
+fn crashes_in_same_pattern(new: &Face, known: &Face) -> bool {
+    let is_silent = |face: &Face| face.finding.symptom.starts_with("crash: SIG");
+    is_silent(new) && is_silent(known) && is_in_same_pattern(new, known)
 }
 
 fn is_telling(part: &str) -> bool {

@@ -44,8 +44,7 @@ pub(crate) const ROWS: &[Row] = &[
 
     // Gates.
     pass("arith-to-cggi"),
-    // Each integer, in signatures too, becomes a tensor of its parts.
-    pass("arith-to-cggi-quart").means(&[Unjudged]),
+    pass("arith-to-cggi-quart"),
     pass("boolean-vectorize").options(&["parallelism=2|4"]),
     pass("cggi-decompose-operations").options(&["expand-lincomb=true|false"]),
     pass("scheme-to-tfhe-rs"),

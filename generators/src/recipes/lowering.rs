@@ -107,7 +107,10 @@ pub(super) static RECIPES: &[Recipe] = &[
     ]).schemes(&["ckks"]),
 
     affine("integers to gates", 0.4, Profile::plain(Words, Groups::BASIC, groups!(BITS | COMPARE | ELEMENTS)).max_ops(6), &[
-        AnyOf(passes!["arith-to-cggi", "arith-to-cggi", "arith-to-cggi-quart"]),
+        One(pass("arith-to-cggi")),
+    ]),
+    affine("integers to limbs", 0.1, Profile::plain(Words, Groups::BASIC, groups!(BITS | ELEMENTS)).max_ops(3), &[
+        One(pass("arith-to-cggi-quart")),
     ]),
     affine("buffers", 0.5, Profile::plain(Mixed, groups!(BASIC | TENSORS), groups!(LINALG | SCF)).max_ops(10), &[
         One(pass("convert-elementwise-to-linalg")),

@@ -123,3 +123,11 @@ fn a_known_fault_in_a_loop_excuses_the_other_rules_of_its_check_there() {
     assert!(!is_face(&broken("a", "levels", "arith.addi"), &broken("a", "levels", "arith.muli")));
     assert!(!is_face(&broken("a", "secrecy", "affine.for"), &broken("a", "secrecy", "affine.for")));
 }
+
+#[test]
+fn only_crashes_without_a_message_are_alike_by_their_pattern() {
+    let failing = |symptom| in_pattern(Example::new(symptom, "a", ""), "P");
+    assert!(is_face(&failing("crash: SIGSEGV | 0x1"), &failing("crash: SIGABRT | 0x2")));
+    assert!(!is_face(&failing("crash: LLVM ERROR: no"), &failing("crash: SIGSEGV | 0x1")));
+    assert!(!is_face(&failing("verifier: b"), &failing("verifier: c")));
+}

@@ -17,7 +17,7 @@ pub(super) type OpId = *const Op;
 
 #[derive(Clone, Debug)]
 pub(super) enum Seen {
-    /// How often the op entered a region, and which one last. `end` is the first event behind the op.
+    /// How often the op entered a region, and which one last. `end` is the first event behind the op, if it ends.
     Path {
         entries: usize,
         region: usize,
@@ -51,6 +51,21 @@ impl<'m> Trace<'m> {
     fn push(&mut self, op: &Op, seen: Seen) {
         self.events.push(Event { op, seen });
     }
+
+    /// The place of the op among those that are open.
+    fn depth_of(&self, op: &Op) -> Option<usize> {
+        self.open.iter().rposition(|index| std::ptr::eq(self.events[*index].op, op))
+    }
+
+    /// Ends the open ops from this depth on. Nothing else tells of the end of a terminator that has regions.
+    fn close_from(&mut self, depth: usize) {
+        let count = self.events.len();
+        for index in self.open.drain(depth..) {
+            if let Seen::Path { end, .. } = &mut self.events[index].seen {
+                *end = count;
+            }
+        }
+    }
 }
 
 /// The operands of an op that choose an address or a block.
@@ -65,10 +80,9 @@ pub(super) fn choosers<'a, T>(op: &Op, operands: &'a [T]) -> Option<&'a [T]> {
 
 impl Watcher for Trace<'_> {
     fn enter(&mut self, owner: &Op, entered: usize, _block: &Block, _arguments: &[Datum]) {
-        let innermost = self.open.last().map(|index| &mut self.events[*index]);
-        if let Some(Event { seen: Seen::Path { entries, region, .. }, .. }) =
-            innermost.filter(|event| std::ptr::eq(event.op, owner))
-        {
+        let Some(depth) = self.depth_of(owner) else { return };
+        self.close_from(depth + 1);
+        if let Seen::Path { entries, region, .. } = &mut self.events[self.open[depth]].seen {
             (*entries, *region) = (*entries + 1, entered);
         }
     }
@@ -77,7 +91,7 @@ impl Watcher for Trace<'_> {
         if !op.regions.is_empty() {
             self.generics += usize::from(op.name == "secret.generic");
             self.open.push(self.events.len());
-            self.push(op, Seen::Path { entries: 0, region: 0, end: 0 });
+            self.push(op, Seen::Path { entries: 0, region: 0, end: usize::MAX });
         } else if self.view == View::Control || op.dialect() == "cf" {
             if let Some(choice) = choosers(op, operands) {
                 self.push(op, Seen::Choice(choice.to_vec()));
@@ -90,10 +104,7 @@ impl Watcher for Trace<'_> {
     fn after(&mut self, op: &Op, results: &[Datum]) {
         if !op.regions.is_empty() {
             self.generics -= usize::from(op.name == "secret.generic");
-            let count = self.events.len();
-            if let Some(Seen::Path { end, .. }) = self.open.pop().map(|index| &mut self.events[index].seen) {
-                *end = count;
-            }
+            self.depth_of(op).into_iter().for_each(|depth| self.close_from(depth));
         }
         if self.view == View::PublicValues && self.generics == 0 {
             for (value, datum) in op.results.iter().zip(results) {
@@ -146,5 +157,50 @@ pub(super) fn first_difference<'e>(
             (Seen::Value(_, a), Seen::Value(_, b)) if !is_same(a, b) => return Some([left, right]),
             _ => (i + 1, j + 1),
         };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_region(name: &str) -> Op {
+        Op { regions: vec![vec![Block::new(Vec::new(), Vec::new())]], ..Op::new(name, []) }
+    }
+
+    fn paths(trace: &Trace) -> Vec<(usize, usize)> {
+        let path = |event: &Event| match event.seen {
+            Seen::Path { entries, end, .. } => (entries, end),
+            _ => panic!("{event:?}"),
+        };
+        trace.events.iter().map(path).collect()
+    }
+
+    #[test]
+    fn a_terminator_with_a_region_hides_neither_the_trips_nor_the_end_of_its_loop() {
+        let (module, ops) =
+            (heir_fuzz_ir::parse("").unwrap(), ["scf.parallel", "scf.reduce"].map(with_region));
+        let mut trace = Trace::new(&module, View::Control);
+        trace.before(&ops[0], &[]);
+        for _ in 0..2 {
+            trace.enter(&ops[0], 0, &ops[0].regions[0][0], &[]);
+            trace.before(&ops[1], &[]);
+            trace.enter(&ops[1], 0, &ops[1].regions[0][0], &[]);
+        }
+        trace.after(&ops[0], &[]);
+        assert_eq!(paths(&trace), [(2, 3), (1, 2), (1, 3)]);
+    }
+
+    #[test]
+    fn runs_that_stop_inside_different_branches_have_nothing_more_to_compare() {
+        let (module, op) = (heir_fuzz_ir::parse("").unwrap(), with_region("scf.if"));
+        let [first, second] = [0, 1].map(|region| {
+            let mut trace = Trace::new(&module, View::PublicValues);
+            trace.before(&op, &[]);
+            trace.enter(&op, region, &op.regions[0][0], &[]);
+            trace.events
+        });
+        assert!(first_difference(View::PublicValues, &first, &second).is_none());
+        assert!(first_difference(View::Control, &first, &second).is_some());
     }
 }

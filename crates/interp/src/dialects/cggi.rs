@@ -2,7 +2,7 @@
 
 use super::{arith, at};
 use crate::program::{Rule, Step};
-use crate::{Datum, Required, Run, Tensor};
+use crate::{Datum, Required, Run, Tensor, element_count};
 use heir_fuzz_ir::views::Plaintext;
 use heir_fuzz_ir::{Attr, Int, Type};
 use heir_fuzz_ring::bits;
@@ -84,7 +84,10 @@ fn trivial(step: &Step) -> Run<Datum> {
     };
     let (value, shape) = (step.attr("value")?, step.result_type()?.shape());
     let Some(shape) = shape else { return encrypted(value) };
-    let data: Vec<Datum> = value.as_array().required()?.iter().map(encrypted).collect::<Run<_>>()?;
+    let data: Vec<Datum> = match value.as_array() {
+        Some(values) => values.iter().map(encrypted).collect::<Run<_>>()?,
+        None => vec![encrypted(value)?; element_count(shape)?],
+    };
     (data.len() == step.result_type()?.element_count())
         .then(|| Tensor { shape: shape.into(), data }.into())
         .required()

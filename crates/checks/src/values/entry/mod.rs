@@ -1,6 +1,7 @@
 //! Calls a function on cleartext values, through the client helpers or layouts that HEIR put around it.
 
 mod functions;
+mod limbs;
 mod port;
 #[cfg(test)]
 mod tests;
@@ -100,6 +101,7 @@ impl<'m> Entry<'m> {
             if let Some(&slots) = before.outer.shape().and_then(<[i64]>::last).filter(|_| before.is_open()) {
                 port.open(slots);
             }
+            port.join_limbs(&before.outer);
         }
         Ok(entry.with_client_types())
     }

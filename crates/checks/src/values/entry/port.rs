@@ -1,5 +1,6 @@
 //! How one argument gets into a compiled function, and one result out of it.
 
+use super::limbs;
 use crate::values::convert::{convert, holds_slots, is_context, is_handle};
 use heir_fuzz_interp::{Datum, Layout, Machine, Run, Stop, Tensor};
 use heir_fuzz_ir::views::OriginalType;
@@ -13,6 +14,8 @@ enum Way<'m> {
     Packed(Layout, Vec<i64>),
     /// The last axis of the client's tensor holds the slots of each ciphertext or plaintext.
     Slots,
+    /// The bytes of an integer of this width.
+    Limbs(u32),
 }
 
 pub(super) struct Port<'m> {
@@ -58,6 +61,13 @@ impl<'m> Port<'m> {
         }
     }
 
+    /// Lets the client deal in integers of type `whole`, if the function has their limbs.
+    pub fn join_limbs(&mut self, whole: &Type) {
+        if let Some(width) = limbs::width_in(self.inner, whole).filter(|_| self.is_direct()) {
+            (self.way, self.outer) = (Way::Limbs(width), whole.clone());
+        }
+    }
+
     pub fn is_open(&self) -> bool {
         matches!(self.way, Way::Slots)
     }
@@ -70,6 +80,7 @@ impl<'m> Port<'m> {
         let value = match &self.way {
             Way::Helper(helper) => return call_helper(machine, helper, Some(argument.clone())),
             Way::Direct => argument.clone(),
+            Way::Limbs(width) => limbs::split(argument, *width)?,
             Way::Slots => convert(argument, &self.outer, self.inner, None)?,
             Way::Packed(layout, shape) => {
                 let leaves: Vec<Datum> =
@@ -87,6 +98,7 @@ impl<'m> Port<'m> {
         match &self.way {
             Way::Helper(helper) => call_helper(machine, helper, Some(result)),
             Way::Direct => Ok(bare(result)),
+            Way::Limbs(width) => Ok(limbs::join(&slots_of(&result, 1), *width)),
             Way::Slots => {
                 let shape = self.outer.shape().unwrap_or_default().to_vec();
                 let data = slots_of(&bare(result), shape.last().copied().unwrap_or(1));
