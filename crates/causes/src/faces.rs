@@ -1,6 +1,7 @@
 //! Tells what is likely a new face of a known fault, so that a gate stays open. This is too weak to join causes: a
 //! program may need two faulty ops, and would make one bug of them.
 
+use crate::clue::rule_in;
 use crate::outline::{Outline, is_arithmetic, is_passage};
 use crate::title::{culprit, family_of};
 use heir_fuzz_finding::{Detail, Finding, Record, StepName, Verdict, WINDOW_FEATURES, pass_family};
@@ -54,7 +55,7 @@ const OTHERS: [(Rule, &str); 4] = [
     (crashes_in_same_pattern, "both crash in the same pattern"),
     (leaves_casts_too, "the pass leaves a cast behind in both"),
     (breaks_on_same_ops, "the one has all the ops of the other"),
-    (is_mismanaged_alike, "the same check fails under the same control flow"),
+    (is_mismanaged_alike, "the same check fails in the same way or control flow"),
 ];
 
 /// Why `new` is likely a face of `known`, if it is.
@@ -142,12 +143,14 @@ fn leaves_casts_too(new: &Face, known: &Face) -> bool {
         && known.outline.traits.is_subset(&new.outline.traits)
 }
 
-/// A pass that is known to lose track of ciphertexts in some control flow breaks one rule after the other there.
+/// A pass that is known to lose track of ciphertexts in some control flow breaks one rule after the other there. A rule
+/// that it breaks in straight-line code breaks in any.
 fn is_mismanaged_alike(new: &Face, known: &Face) -> bool {
     let [flow, old] = [new, known].map(|face| face.outline.control_flow());
+    let its_rule = rule_in(&known.finding.symptom);
     ["levels", "scale", "dimension"].contains(&new.detail.check.as_str())
         && new.detail.check == known.detail.check
-        && !old.is_empty()
+        && (!old.is_empty() || rule_in(&new.finding.symptom).is_some_and(|rule| Some(rule) == its_rule))
         && old.is_subset(&flow)
 }
 

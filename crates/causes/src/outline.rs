@@ -157,7 +157,7 @@ pub(crate) fn is_arithmetic(kind: &str) -> bool {
 
 /// Whether the op only takes a value into or out of a tensor or a buffer.
 pub(crate) fn is_passage(op: &str) -> bool {
-    is_carrier(op) && !op.starts_with("arith.")
+    ["tensor.extract", "tensor.insert", "tensor.empty", "memref.alloc", "memref.store"].contains(&op)
 }
 
 fn odd_type_of(program: &str, op: &str) -> Option<&'static str> {

@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+/// Why a run stops that needs the value of poison.
+pub const POISON_DECIDES: &str = "its poison reaches a branch, address or divisor";
+
 /// The most elements that one tensor, memref or polynomial may have.
 pub const MAX_ELEMENTS: usize = 1 << 23;
 
@@ -262,10 +265,7 @@ impl Datum {
     pub fn int(&self) -> Run<&Int> {
         match self {
             Self::Int(value) => Ok(value),
-            Self::Poison(op) => Err(Stop::Undefined {
-                op: op.clone(),
-                why: "its poison reaches a branch, address or divisor".into(),
-            }),
+            Self::Poison(op) => Err(Stop::Undefined { op: op.clone(), why: POISON_DECIDES.into() }),
             _ => None.required(),
         }
     }

@@ -23,7 +23,7 @@ mod words;
 
 pub use approximation::default_interval;
 pub use census::admit_held;
-pub use datum::{Datum, MAX_ELEMENTS, Tensor, View, element_count};
+pub use datum::{Datum, MAX_ELEMENTS, POISON_DECIDES, Tensor, View, element_count};
 pub use dialects::{plaintext_modulus, to_coefficients, to_evaluations};
 pub use domain::{Domain, Jitter};
 pub use layout::Layout;

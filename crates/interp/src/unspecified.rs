@@ -5,6 +5,7 @@
 
 use crate::program::Step;
 use crate::{Datum, Machine, Run, Tensor, element_count};
+use heir_fuzz_ir::views::{Encoding, Plaintext};
 use heir_fuzz_ir::{Int, Type, TypeKind};
 use heir_fuzz_ring::bits;
 
@@ -20,7 +21,7 @@ pub enum Garbage {
 }
 
 impl Garbage {
-    /// `None` for a type whose values are unknown, such as a ciphertext.
+    /// `None` for a type whose values are unknown, such as a ciphertext with slots.
     fn scalar(&mut self, ty: &Type) -> Option<Datum> {
         let word = match self {
             Self::Zeros => 0,
@@ -38,7 +39,12 @@ impl Garbage {
             TypeKind::ModArith { modulus, .. } if *modulus > Int::ZERO => {
                 (Int::from(word as u64) % modulus).into()
             }
-            _ => bits::signed(&word.into(), ty.width()?).into(),
+            _ => {
+                match Plaintext::of(ty).filter(|message| message.encoding == Encoding::ConstantCoefficient) {
+                    Some(message) => bits::unsigned(&word.into(), message.ring.coefficient.width()?).into(),
+                    None => bits::signed(&word.into(), ty.width()?).into(),
+                }
+            }
         })
     }
 }

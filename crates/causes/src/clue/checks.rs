@@ -65,6 +65,11 @@ pub(super) fn blind_spot(facts: &Facts) -> Option<Clue> {
         .filter(|_| facts.detail.check == "secrecy" && !is_seen)
 }
 
+/// The rule of a check on ciphertexts, without the op at which it broke.
+pub(crate) fn rule_in(symptom: &str) -> Option<&str> {
+    Some(symptom.rsplit_once(": ")?.1.split_once(" at ")?.0)
+}
+
 /// A ciphertext in the wrong state breaks a rule at whichever op takes it next, and makes a library fail. What tells causes apart is the control
 /// flow that the reduced program still needs.
 pub(super) fn mismanaged(facts: &Facts) -> Option<Clue> {
@@ -74,7 +79,7 @@ pub(super) fn mismanaged(facts: &Facts) -> Option<Clue> {
     let rule = match check.as_str() {
         // Each of its rules comes down to a relinearization that is missing.
         "dimension" => "",
-        "levels" | "scale" => symptom.rsplit_once(": ")?.1.split_once(" at ")?.0,
+        "levels" | "scale" => rule_in(symptom)?,
         _ => return None,
     };
     let flow = outline.control_flow();

@@ -5,6 +5,7 @@ mod checks;
 mod symptoms;
 
 use crate::outline::Outline;
+pub(crate) use checks::rule_in;
 use checks::*;
 use heir_fuzz_finding::{Detail, Finding, Record, Verdict, pass_family};
 use std::collections::BTreeSet;
@@ -55,7 +56,7 @@ pub(crate) fn clues(record: &Record, detail: &Detail) -> Vec<Clue> {
             unreadable,
             same_ops,
         ],
-        Verdict::WrongResult => &[wrong_rewrite, same_ops, same_ops_at_fault],
+        Verdict::WrongResult => &[wrong_rewrite, same_ops, same_ops_at_fault, same_violation],
         Verdict::Crash => &[
             crash_place,
             access_place,

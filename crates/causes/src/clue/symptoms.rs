@@ -40,6 +40,15 @@ pub(super) fn same_ops_at_fault(facts: &Facts) -> Option<Clue> {
     ops_in(facts, &outline)
 }
 
+/// Most ways to be undefined are common to many faults: poison, and a place out of bounds. Any other tells the fault.
+pub(super) fn same_violation(facts: &Facts) -> Option<Clue> {
+    let Facts { finding, detail, outline, pass, .. } = facts;
+    let stop = finding.mismatch.as_ref()?.actual.strip_prefix("undefined (")?.strip_suffix(')')?;
+    let (_, why) = stop.split_once(": ").filter(|_| detail.pattern.is_none() && !outline.has_ring_types)?;
+    clue("violation", &[pass, why], format!("the output of {pass} is undefined for one reason: {why}"))
+        .filter(|_| !why.contains("poison") && !why.contains("bounds"))
+}
+
 fn ops_in(facts: &Facts, outline: &Outline) -> Option<Clue> {
     let Facts { finding, detail, pass, .. } = facts;
     let is_wrong = finding.verdict == Verdict::WrongResult || detail.check == "reuse";

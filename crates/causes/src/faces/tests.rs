@@ -131,3 +131,13 @@ fn only_crashes_without_a_message_are_alike_by_their_pattern() {
     assert!(!is_face(&failing("crash: LLVM ERROR: no"), &failing("crash: SIGSEGV | 0x1")));
     assert!(!is_face(&failing("verifier: b"), &failing("verifier: c")));
 }
+
+#[test]
+fn a_rule_that_breaks_in_straight_line_code_excuses_itself_anywhere() {
+    let broken = |rule: &str, program| {
+        Example::new(&format!("verifier: scale: {rule}"), "a", program).checked("scale", StepName::HeirOpt)
+    };
+    let known = broken("overflow at product", "arith.mulf");
+    assert!(is_face(&broken("overflow at other in a loop", "affine.for"), &known));
+    assert!(!is_face(&broken("declared at product", "affine.for"), &known));
+}

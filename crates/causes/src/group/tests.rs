@@ -517,3 +517,22 @@ fn code_for_single_bits_that_does_not_compile_is_one_bug_of_an_emitter() {
     apart(unbuilt("emit-a", "arith.addi", "i1"), unbuilt("emit-b", "arith.maxsi", "i1"));
     apart(unbuilt("emit-a", "arith.addi", "i16"), unbuilt("emit-a", "arith.maxsi", "i16"));
 }
+
+#[test]
+fn output_that_is_undefined_for_one_uncommon_reason_is_one_bug() {
+    let stopping = |op: &str, why: &str| {
+        let mut example = Example::new("wrong-result: poison", "a", op);
+        let (function, arguments, expected) = Default::default();
+        let (class, actual) = (heir_fuzz_finding::Class::Poison, format!("undefined ({op}: {why})"));
+        example.record.finding.mismatch =
+            Some(heir_fuzz_finding::Mismatch { class, op: None, function, arguments, expected, actual });
+        example
+    };
+    joined(
+        stopping("a.b", "the memory is freed twice"),
+        stopping("c.d", "the memory is freed twice"),
+        "reason",
+    );
+    apart(stopping("a.b", "the memory is freed twice"), stopping("c.d", "division by zero"));
+    apart(stopping("a.b", "a write out of bounds"), stopping("c.d", "a write out of bounds"));
+}

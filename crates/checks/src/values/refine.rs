@@ -6,7 +6,7 @@ use super::convert::{Leaf, convert, in_form_of, regroup, unrelated};
 use super::side::{Observed, Side, Typed, leaves, spell, spell_arguments};
 use super::source::{Leeway, ValueOracle, undefined};
 use heir_fuzz_finding::{Class, Mismatch};
-use heir_fuzz_interp::{DEFAULT_FUEL, Datum, Garbage, Machine, Run, Stop};
+use heir_fuzz_interp::{DEFAULT_FUEL, Datum, Garbage, Machine, POISON_DECIDES, Run, Stop};
 use heir_fuzz_ir::{Name, Type};
 
 /// The output diverges if it takes this many times the source's steps, and [`DIVERGENCE_FLOOR`] more.
@@ -176,8 +176,8 @@ impl Pair<'_> {
                 }
             }
             // Arithmetic may be lowered to code that branches on its operands.
-            Err(Stop::Undefined { op, .. }) if call.expected.computed_on_poison && is_uninitialised(&op) => {
-                undefined("it computes on uninitialised values")
+            Err(Stop::Undefined { why, .. }) if call.expected.computed_on_poison && why == POISON_DECIDES => {
+                undefined("it computes on poison or uninitialised values")
             }
             Err(Stop::Undefined { op, why }) => {
                 let actual = format!("undefined ({op}: {why})");
@@ -247,10 +247,6 @@ impl Pair<'_> {
         // cancels in it, the peak stands.
         Ok(with_slack(Comparison { is_by_own_size: true, ..by_peak }, Leeway::Operands).unwrap_or(None))
     }
-}
-
-fn is_uninitialised(op: &Name) -> bool {
-    op == "ub.poison" || Datum::Poison(op.clone()).is_unspecified()
 }
 
 /// Values of the output, with each memref whose layout was made plain as the source sees it.
