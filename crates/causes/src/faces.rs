@@ -133,14 +133,14 @@ fn breaks_on_same_ops(new: &Face, known: &Face) -> bool {
     };
     new.failing_step().is_some()
         && new.failing_step() == known.failing_step()
-        && known.outline.traits.is_subset(&new.outline.traits)
+        && new.outline.has_types_of(&known.outline)
         && (contains(&ops, &old) || contains(&old, &ops))
 }
 
 /// A cast stays at whichever op takes the value that was not converted.
 fn leaves_casts_too(new: &Face, known: &Face) -> bool {
     [new, known].iter().all(|face| face.finding.symptom.contains("unresolved materialization"))
-        && known.outline.traits.is_subset(&new.outline.traits)
+        && new.outline.has_types_of(&known.outline)
 }
 
 /// A pass that is known to lose track of ciphertexts in some control flow breaks one rule after the other there. A rule

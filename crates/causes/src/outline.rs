@@ -25,6 +25,7 @@ const UPSTREAM_DIALECTS: [&str; 8] = ["affine", "arith", "func", "linalg", "math
 const LINEAR_MAPS: [&str; 3] = ["mat", "conv", "dot"];
 
 pub(crate) const WIDE_INTEGERS: &str = "integers past 64 bits";
+const REPEATED_INIT: &str = "a loop that takes one value twice";
 
 pub(crate) struct Outline {
     pub ops: BTreeSet<String>,
@@ -54,10 +55,7 @@ impl Outline {
             ("evaluation form", program.contains("form = eval")),
             ("plain coefficients", is_bare && PLAIN_RING.is_match(&program)),
             (WIDE_INTEGERS, widths.last() > Some(&64)),
-            (
-                "a loop that takes one value twice",
-                LOOP_INITS.captures_iter(&program).any(|list| repeats(&list[1])),
-            ),
+            (REPEATED_INIT, LOOP_INITS.captures_iter(&program).any(|list| repeats(&list[1]))),
         ];
         let mut outline = Self {
             odd_type: None,
@@ -96,6 +94,11 @@ impl Outline {
                 || ["builtin.module", "secret.generic", "arith.constant"].contains(&op)
         };
         self.ops.iter().map(String::as_str).filter(|op| !is_frame(op)).collect()
+    }
+
+    /// Whether it has all the unusual types of the other. The reducer itself makes a loop take one value twice.
+    pub fn has_types_of(&self, other: &Self) -> bool {
+        other.traits.difference(&self.traits).all(|missing| *missing == REPEATED_INIT)
     }
 
     /// Its working ops, with one name for those between which a reduction may end either way.

@@ -99,6 +99,8 @@ fn broken_ir_is_excused_by_a_failure_on_some_of_its_ops() {
     assert!(!is_face(&sum(), &sum()));
     let on_rns = Example::new("crash: SIGSEGV", "a", "affine.for !rns.rns");
     assert!(is_face(&on_rns, &known) && !is_face(&known, &on_rns));
+    let repeating = Example::new("crash: SIGSEGV", "a", "affine.for iter_args(%a = %x, %b = %x)");
+    assert!(is_face(&known, &repeating));
     let leak = Example::new("verifier: b", "a", "affine.for").checked("secrecy", StepName::HeirOpt);
     assert!(!is_face(&leak, &known));
 }
