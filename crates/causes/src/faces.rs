@@ -28,8 +28,11 @@ impl<'a> Face<'a> {
         self.finding.verdict == Verdict::WrongResult
     }
 
-    /// The step that fails outright. Broken IR crashes or fails to verify, as chance has it.
+    /// The step that fails outright. Broken IR crashes or fails to verify, as chance has it, and a missing key stops a run.
     fn failing_step(&self) -> Option<StepName> {
+        if self.detail.check == "rotation-keys" {
+            return Some(StepName::Run);
+        }
         let is_outright = self.detail.is_bare_symptom(self.finding) || self.detail.step > StepName::HeirOpt;
         Some(self.detail.step).filter(|_| is_outright && !self.is_wrong())
     }
@@ -83,15 +86,20 @@ fn is_telling(part: &str) -> bool {
     is_on_special_type || (part.contains('.') && !COMMON_OPS.iter().any(|op| part.starts_with(op)))
 }
 
-/// Ring arithmetic has faults of its own for each kind of ring, so there only ops may be added.
+/// The lowering of ring arithmetic has faults of its own for each kind of ring, so there only ops may be added. A folder
+/// takes many kinds of ring to one piece of code.
 fn needs_miscompiled_op(new: &Face, known: &Face) -> bool {
-    let (parts, old) = (new.parts(), known.parts());
-    let is_op = |part: &String| part.contains('.') && !part.contains("x^N");
-    let has_same_ring = !new.outline.has_ring_types || parts.difference(&old).all(is_op);
+    let (parts, mut old) = (new.parts(), known.parts());
+    let is_op = |part: &String| part.contains('.');
+    let is_folded = old.iter().any(|part| part.ends_with(" on constants"));
+    if is_folded && known.outline.has_ring_types {
+        old.retain(is_op);
+    }
+    let is_any_ring = is_folded || !new.outline.has_ring_types || new.finding.pass.starts_with("emit-");
     new.pattern == known.pattern
         && old.iter().any(|part| is_telling(part))
         && old.is_subset(&parts)
-        && (has_same_ring || new.finding.pass.starts_with("emit-"))
+        && (is_any_ring || parts.difference(&old).all(is_op))
 }
 
 /// An op that is right alone and wrong in company goes wrong with many companions.

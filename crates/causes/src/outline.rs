@@ -103,7 +103,8 @@ impl Outline {
 
     /// Its working ops, with one name for those between which a reduction may end either way.
     pub fn kinds(&self) -> BTreeSet<&str> {
-        self.working_ops().into_iter().filter(|op| !op.ends_with("_layout")).map(loose_kind).collect()
+        let is_wrapping = |op: &&str| op.ends_with("_layout") || *op == "secret.conceal";
+        self.working_ops().into_iter().filter(|op| !is_wrapping(op)).map(loose_kind).collect()
     }
 
     pub fn control_flow(&self) -> BTreeSet<&str> {

@@ -74,7 +74,7 @@ pub(crate) fn clues(record: &Record, detail: &Detail) -> Vec<Clue> {
         ],
         Verdict::Hang => &[endless_class, same_subject, same_trait],
         Verdict::Verifier => {
-            &[same_diagnostic, same_product, same_subject, same_trait, same_flow, retyped_op]
+            &[same_diagnostic, same_nesting, same_product, same_subject, same_trait, same_flow, retyped_op]
         }
         Verdict::Reparse => &[same_diagnostic, same_subject, unreadable],
         Verdict::Leftover => &[skipped_op, same_leftover, same_flow],

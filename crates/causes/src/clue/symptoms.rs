@@ -13,6 +13,10 @@ use std::sync::LazyLock;
 /// The op that a diagnostic is attached to.
 static SPEAKING_OP: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"'[a-z_]+\.[a-z_0-9.]+' op |custom op '[^']*' ").expect("a valid pattern"));
+/// A type, and the type that it holds.
+static NESTED_TYPE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(![a-z_.]+|tensor)<(?:[0-9]+x)*(![a-z_.]+|tensor)<").expect("a valid pattern")
+});
 /// An assertion in a source file, or a pattern or op by name. Assertions in headers guard many callers.
 static NAMES_ITS_PLACE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\.(cpp|cc): |(pattern|op) '").expect("a valid pattern"));
@@ -171,6 +175,19 @@ pub(super) fn same_diagnostic(facts: &Facts) -> Option<Clue> {
         &[facts.pass, &message, family_of(&pattern)],
         "one pass earns the same diagnostic on different ops".into(),
     )
+}
+
+/// A value that is wrapped twice is refused by whichever op takes it.
+pub(super) fn same_nesting(facts: &Facts) -> Option<Clue> {
+    let Facts { record, finding, detail, pass, .. } = facts;
+    let nested = |text: &str| {
+        let pairs = NESTED_TYPE.captures_iter(text).filter(|pair| pair[1] == pair[2]);
+        pairs.map(|pair| pair[1].to_owned()).next()
+    };
+    let ty = nested(&finding.evidence).or_else(|| nested(&finding.diff))?;
+    let pattern = culprit(detail).unwrap_or_default();
+    clue("nesting", &[pass, &pattern, &ty], format!("{pass} puts a {ty} inside another"))
+        .filter(|_| nested(&record.repro).is_none())
 }
 
 /// An op has several rules, and which of them a malformed one breaks first depends on its types.

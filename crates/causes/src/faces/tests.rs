@@ -48,6 +48,21 @@ fn another_kind_of_ring_is_another_bug() {
 }
 
 #[test]
+fn a_folder_has_one_fault_for_all_kinds_of_ring() {
+    let folded = |op: &str, ring| wrong("a", &[&format!("{op} on constants"), ring], "!polynomial.p");
+    assert!(is_face(&folded("p.add", "RNS"), &folded("p.add", "plain coefficients")));
+    assert!(!is_face(&folded("p.add", "RNS"), &folded("p.mul", "RNS")));
+}
+
+#[test]
+fn a_missing_key_excuses_the_run_that_it_stops() {
+    let failing = |check, step| Example::new("crash: b", "a", "tensor_ext.rotate").checked(check, step);
+    let known = failing("rotation-keys", StepName::HeirOpt);
+    assert!(is_face(&failing("run", StepName::Run), &known));
+    assert!(!is_face(&failing("emit", StepName::Build), &known));
+}
+
+#[test]
 fn two_pairs_of_ops_are_alike_if_they_share_one_that_computes() {
     let are_alike = |new, known| is_face(&wrong("a", &[], new), &wrong("a", &[], known));
     assert!(are_alike("linalg.reduce\ntensor.pad", "linalg.reduce\nlinalg.dot"));

@@ -536,3 +536,17 @@ fn output_that_is_undefined_for_one_uncommon_reason_is_one_bug() {
     apart(stopping("a.b", "the memory is freed twice"), stopping("c.d", "division by zero"));
     apart(stopping("a.b", "a write out of bounds"), stopping("c.d", "a write out of bounds"));
 }
+
+#[test]
+fn a_type_that_a_pass_wraps_twice_is_one_bug_at_any_op() {
+    let refused = |op: &str, program: &str, ty: &str| {
+        let mut example = Example::new(&format!("verifier: {op} fails"), "a", program);
+        example.record.finding.diff = format!("+ %0 = {op} : {ty}");
+        example
+    };
+    let twice = "!s.s<!s.s<i1>>";
+    joined(refused("b", "", twice), refused("c", "", "!s.s<!s.s<f32>>"), "inside another");
+    apart(refused("b", "", twice), refused("c", "", "tensor<2xtensor<1xi1>>"));
+    apart(refused("b", "", "!s.s<tensor<i1>>"), refused("c", "", "!s.s<tensor<i1>>"));
+    apart(refused("b", twice, twice), refused("c", twice, twice));
+}
