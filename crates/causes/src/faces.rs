@@ -54,8 +54,9 @@ const WRONG_RESULTS: [(Rule, &str); 6] = [
     (needs_same_odd_type, "both go wrong on the same unusual type"),
     (needs_same_calls, "it makes all the calls of the library that go wrong there"),
 ];
-const OTHERS: [(Rule, &str); 4] = [
+const OTHERS: [(Rule, &str); 5] = [
     (crashes_in_same_pattern, "both crash in the same pattern"),
+    (crashes_without_ops, "both crash on a function without ops"),
     (leaves_casts_too, "the pass leaves a cast behind in both"),
     (breaks_on_same_ops, "the one has all the ops of the other"),
     (is_mismanaged_alike, "the same check fails in the same way or control flow"),
@@ -79,6 +80,15 @@ fn is_in_same_pattern(new: &Face, known: &Face) -> bool {
 fn crashes_in_same_pattern(new: &Face, known: &Face) -> bool {
     let is_silent = |face: &Face| face.finding.symptom.starts_with("crash: SIG");
     is_silent(new) && is_silent(known) && is_in_same_pattern(new, known)
+}
+
+/// The pass then misses something that it counts on, wherever it first looks for that.
+fn crashes_without_ops(new: &Face, known: &Face) -> bool {
+    let is_bare = |face: &Face| face.outline.has("func.func") && face.outline.kinds().is_empty();
+    new.finding.verdict == Verdict::Crash
+        && new.finding.symptom == known.finding.symptom
+        && is_bare(new)
+        && is_bare(known)
 }
 
 fn is_telling(part: &str) -> bool {

@@ -77,7 +77,7 @@ pub(crate) fn clues(record: &Record, detail: &Detail) -> Vec<Clue> {
             &[same_diagnostic, same_nesting, same_product, same_subject, same_trait, same_flow, retyped_op]
         }
         Verdict::Reparse => &[same_diagnostic, same_subject, unreadable],
-        Verdict::Leftover => &[skipped_op, same_leftover, same_flow],
+        Verdict::Leftover => &[skipped_op, ignored_error, same_leftover, same_flow],
         _ => &[],
     };
     kinds.iter().filter_map(|kind| kind(&facts)).collect()

@@ -262,7 +262,11 @@ pub(super) fn misleads_upstream(facts: &Facts) -> Option<Clue> {
 pub(super) fn retyped_op(facts: &Facts) -> Option<Clue> {
     let Facts { finding, outline, pass, .. } = facts;
     let [op] = outline.working_ops()[..] else { return None };
-    let is_still_there = finding.evidence.starts_with(&format!("'{op}' op "));
+    // The terminator of a body speaks for its op. A loop or a branch has a pattern of its own.
+    let terminator = op.split_once('.').filter(|_| outline.control_flow().is_empty());
+    let speaks = |name: &str| finding.evidence.starts_with(&format!("'{name}' op "));
+    let is_still_there =
+        speaks(op) || terminator.is_some_and(|(dialect, _)| speaks(&format!("{dialect}.yield")));
     let says = format!("{pass} changes the types of an op that it does not convert");
     // Ops on secrets and public ops go different ways.
     let is_secret = outline.has("secret.generic").to_string();

@@ -158,3 +158,11 @@ fn a_rule_that_breaks_in_straight_line_code_excuses_itself_anywhere() {
     assert!(is_face(&broken("overflow at other in a loop", "affine.for"), &known));
     assert!(!is_face(&broken("declared at product", "affine.for"), &known));
 }
+
+#[test]
+fn one_signal_on_two_functions_without_ops_is_alike() {
+    let known = Example::new("crash: SIGSEGV", "a", "func.func");
+    assert!(is_face(&Example::new("crash: SIGSEGV", "a", "func.func"), &known));
+    assert!(!is_face(&Example::new("crash: SIGFPE", "a", "func.func"), &known));
+    assert!(!is_face(&Example::new("crash: SIGSEGV", "a", "func.func\ntensor.pad"), &known));
+}

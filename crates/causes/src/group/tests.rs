@@ -550,3 +550,24 @@ fn a_type_that_a_pass_wraps_twice_is_one_bug_at_any_op() {
     apart(refused("b", "", "!s.s<tensor<i1>>"), refused("c", "", "!s.s<tensor<i1>>"));
     apart(refused("b", twice, twice), refused("c", twice, twice));
 }
+
+#[test]
+fn a_pass_that_goes_on_after_an_error_has_one_bug_for_all_errors() {
+    let ignoring = |pass, error: &str| {
+        let symptom = format!("leftover: leftover at heir-opt: no crypto context: {error}");
+        Example::new(&symptom, pass, "")
+    };
+    joined(ignoring("a", "one"), ignoring("a", "two"), "exits 0");
+    apart(ignoring("a", "one"), ignoring("b", "two"));
+}
+
+#[test]
+fn the_terminator_of_a_retyped_op_speaks_for_it_unless_that_is_a_loop() {
+    let refused = |op: &str, speaker: &str| {
+        let mut example = Example::new(&format!("verifier: {op}"), "a-to-b", op);
+        example.record.finding.evidence = format!("'{speaker}' op is wrong");
+        example
+    };
+    joined(refused("tensor.pad", "tensor.pad"), refused("linalg.map", "linalg.yield"), "changes the types");
+    apart(refused("tensor.pad", "tensor.pad"), refused("affine.for", "affine.yield"));
+}

@@ -40,6 +40,10 @@ pub(super) fn variants(module: &Module) -> Vec<Module> {
     }));
     all.push(retyped(module, &|ty| ty.is_rns().then(|| ty.limbs()[0].clone())));
     all.push(retyped(module, &|ty| Some(Type::polynomial(negacyclic(ty.ring()?)?, ty.is_eval_form()))));
+    // Elsewhere an index is the usual type, as for the bounds of a loop.
+    if module.ops().iter().all(|op| ["arith", "builtin", "func"].contains(&op.dialect())) {
+        all.push(retyped(module, &|ty| ty.is_index().then(|| Type::int(16))));
+    }
     if unusual_features(module).contains("storage past 64 bits") {
         all.push(retyped(module, &narrowed));
     }
@@ -64,7 +68,7 @@ fn narrowed(ty: &Type) -> Option<Type> {
 
 fn simpler_types(ty: &Type) -> Vec<Type> {
     match ty.kind() {
-        TypeKind::Int { width: 1, .. } | TypeKind::Index => vec![Type::int(16)],
+        TypeKind::Int { width: 1, .. } => vec![Type::int(16)],
         TypeKind::Int { .. } => vec![Type::int(16), Type::int(32)],
         TypeKind::Float(_) => vec![Type::float(FloatKind::F32)],
         TypeKind::ModArith { modulus, width } => {
@@ -213,4 +217,16 @@ fn retyped(module: &Module, change: Change) -> Module {
         .for_each(|ty| *ty = changed.entry(ty.clone()).or_insert_with(|| ty.map(&change)).clone());
     copy.root.walk_mut(&mut |op| retype_op(op, module, &copy.types, change));
     copy
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_plain_arithmetic_loses_its_indices() {
+        let loses_them = |op: &str| {
+            let module = heir_fuzz_ir::parse(&format!(r#"%0 = "{op}"() : () -> index"#)).unwrap();
+            super::variants(&module).iter().any(|variant| variant.to_string().contains("i16"))
+        };
+        assert!(loses_them("arith.divsi") && !loses_them("scf.for"));
+    }
 }
