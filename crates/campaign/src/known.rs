@@ -77,7 +77,9 @@ impl<'a> KnownCauses<'a> {
             if self.causes.lock().known_as(record, detail).is_some() {
                 return true;
             }
-            self.likeness(record, detail).map(|note| detail.notes.push(note)).is_some()
+            let Some(note) = self.likeness(record, detail) else { return false };
+            detail.notes.push(note);
+            true
         };
         let mut is_known = has_cause(detail) || Known::any_covers(self.cases, triager, &record.finding)?;
         for case in self.cases {

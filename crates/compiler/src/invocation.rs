@@ -15,7 +15,7 @@ pub(crate) const QUIET: [&str; 2] = ["--mlir-disable-threading", "--mlir-print-o
 /// The first line of the report of the pass that marks where each program of a batch begins.
 pub(crate) const MARKER: &str = "Operations encountered:\n";
 pub(crate) const DUMP_FOLDER: &str = "--mlir-print-ir-tree-dir=";
-pub(crate) const YOSYS_PASSES: [&str; 2] = ["mlir-to-cggi", "yosys-optimizer"];
+pub const YOSYS_PASSES: [&str; 2] = ["mlir-to-cggi", "yosys-optimizer"];
 /// A parked compiler has a fixed number of flags, so this one is repeated to make it up.
 const FILLER: &str = QUIET[0];
 const FLAG_SLOTS: usize = 24;

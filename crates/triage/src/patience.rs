@@ -1,13 +1,13 @@
 //! Tells a slow compilation from one that is stuck.
 
+use heir_fuzz_compiler::YOSYS_PASSES;
 use heir_fuzz_finding::{Defect, StepName, Symptom};
 use heir_fuzz_ir::Type;
 use heir_fuzz_oracle::{Oracle, Subject};
 
 const SMALL_OPS: usize = 24;
 const SMALL_ELEMENTS: usize = 256;
-/// These make gates for each bit of a value, and take many times as long for twice the bits.
-const SYNTHESES: [&str; 2] = ["yosys-optimizer", "mlir-to-cggi"];
+/// Yosys makes gates for each bit of a value, and takes many times as long for twice the bits.
 const SMALL_BITS: usize = 8;
 /// How many times the CPU limit a small and a large program get before they count as stuck.
 const SMALL_FACTOR: u32 = 6;
@@ -15,7 +15,7 @@ const LARGE_FACTOR: u32 = 30;
 
 /// Whether the program is too small for its size to explain a long compilation.
 pub fn is_small(subject: &Subject) -> bool {
-    let makes_gates = SYNTHESES.iter().any(|name| subject.case.pipeline.find(name).is_some());
+    let makes_gates = YOSYS_PASSES.iter().any(|name| subject.case.pipeline.find(name).is_some());
     let fits = |ty: &Type| match ty.element().width().filter(|_| makes_gates) {
         Some(width) => ty.element_count().saturating_mul(width as usize) <= SMALL_BITS,
         None => ty.element_count() <= SMALL_ELEMENTS,

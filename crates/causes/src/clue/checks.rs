@@ -24,12 +24,6 @@ pub(super) fn broken_check(facts: &Facts) -> Option<Clue> {
     clue("values", &[owner(pass), &detail.step.to_string(), &format!("{needed:?}")], says)
 }
 
-/// The fault is that the pass goes on after an error, whichever error that is.
-pub(super) fn ignored_error(facts: &Facts) -> Option<Clue> {
-    let (what, _) = facts.finding.symptom.split_once("leftover at heir-opt: ")?.1.split_once(": ")?;
-    clue("ignored", &[facts.pass, what], format!("{} reports an error, and exits 0 with {what}", facts.pass))
-}
-
 /// To a maintainer these are one list of ops.
 pub(super) fn missing_printer(facts: &Facts) -> Option<Clue> {
     let says = format!("{} has no printer for these ops", facts.pass);

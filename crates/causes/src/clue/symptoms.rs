@@ -281,6 +281,12 @@ pub(super) fn skipped_op(facts: &Facts) -> Option<Clue> {
         .filter(|_| is_missing_feature(facts.finding))
 }
 
+/// The fault is that the pass goes on after an error, whichever error that is.
+pub(super) fn ignored_error(facts: &Facts) -> Option<Clue> {
+    let (what, _) = facts.finding.symptom.split_once("leftover at heir-opt: ")?.1.split_once(": ")?;
+    clue("ignored", &[facts.pass, what], format!("{} reports an error, and exits 0 with {what}", facts.pass))
+}
+
 pub(super) fn same_leftover(facts: &Facts) -> Option<Clue> {
     let ops = Some(facts.outline.working_ops().join(", ")).filter(|ops| !ops.is_empty())?;
     clue(

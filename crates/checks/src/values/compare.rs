@@ -1,6 +1,8 @@
 //! Whether the scalars of the output refine those of the source.
 
-use super::convert::{Leaf, Residues, is_ciphertext, is_single_message, number, residue_modulus, unrelated};
+use super::convert::{
+    Leaf, Residues, from_digits, is_ciphertext, is_single_message, number, residue_modulus, unrelated,
+};
 use super::side::{Typed, leaves};
 use heir_fuzz_interp::{Datum, Run, plaintext_modulus};
 use heir_fuzz_ir::{FloatKind, Int, Name, Type};
@@ -39,15 +41,8 @@ pub(crate) fn decrypt_bits(actual: Vec<Leaf>, expected: &[Leaf]) -> Vec<Leaf> {
     else {
         return actual;
     };
-    let join = |pieces: &[Leaf]| {
-        let value = pieces.iter().rev().try_fold(Int::ZERO, |high, piece| {
-            piece.0.int().map(|low| (high << 1) + low).map_err(|_| piece.0.clone())
-        });
-        (
-            value.map_or_else(|poison| poison, |value| bits::signed(&value, ty.width().unwrap_or(64)).into()),
-            ty.clone(),
-        )
-    };
+    let width = ty.width().unwrap_or(64);
+    let join = |pieces: &[Leaf]| (from_digits(pieces.iter().map(|piece| &piece.0), 1, width), ty.clone());
     actual.chunks((actual.len() / expected.len()).max(1)).map(join).collect()
 }
 

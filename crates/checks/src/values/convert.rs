@@ -113,6 +113,17 @@ pub(crate) fn regroup(leaves: Vec<Leaf>, types: &[Type], residues: Residues) -> 
     if leaves.next().is_none() { Ok(values) } else { unrelated() }
 }
 
+/// The integer of this width whose digits lie `step` bits apart, lowest first. A digit that is poison makes it so.
+pub(crate) fn from_digits<'a>(
+    digits: impl DoubleEndedIterator<Item = &'a Datum>,
+    step: u32,
+    width: u32,
+) -> Datum {
+    let add =
+        |high: Int, digit: &'a Datum| digit.int().map(|low| (high << step as usize) + low).map_err(|_| digit);
+    digits.rev().try_fold(Int::ZERO, add).map_or_else(Datum::clone, |sum| bits::signed(&sum, width).into())
+}
+
 /// One leaf for each ciphertext of `ty`: a run of slots, a whole integer, or a bit, lowest first.
 fn encrypt(leaves: Vec<Leaf>, ty: &Type) -> Run<Vec<Leaf>> {
     let count = element_count(ty.shape().unwrap_or_default())?.max(1);

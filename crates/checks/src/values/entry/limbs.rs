@@ -1,10 +1,10 @@
 //! Integers that `--arith-to-cggi-quart` has cut into bytes, lowest first. Each lies in a ciphertext of twice its width,
 //! where it may keep a carry.
 
-use crate::values::convert::is_single_message;
+use crate::values::convert::{from_digits, is_single_message};
 use heir_fuzz_interp::{Datum, Run, Tensor};
+use heir_fuzz_ir::Type;
 use heir_fuzz_ir::views::Plaintext;
-use heir_fuzz_ir::{Int, Type};
 use heir_fuzz_ring::bits;
 
 const LIMB: u32 = 8;
@@ -25,17 +25,13 @@ pub(super) fn split(value: &Datum, width: u32) -> Run<Datum> {
 }
 
 pub(super) fn join(limbs: &[Datum], width: u32) -> Datum {
-    let add = |high: Int, limb: &Datum| match limb.int() {
-        Ok(low) => Ok((high << LIMB as usize) + low),
-        Err(_) => Err(limb.clone()),
-    };
-    let sum = limbs.iter().rev().try_fold(Int::ZERO, add);
-    sum.map_or_else(|poison| poison, |sum| bits::signed(&sum, width).into())
+    from_digits(limbs.iter(), LIMB, width)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use heir_fuzz_ir::Int;
 
     fn numbers(values: &[i64]) -> Vec<Datum> {
         values.iter().map(|value| Int::from(*value).into()).collect()
