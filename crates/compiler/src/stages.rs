@@ -39,7 +39,7 @@ impl Compiler {
             return Ok(trace);
         }
         let finished = self.run_with_dumps(case, None)?;
-        let stages = stages_in(before_report(&finished.stderr).split(BANNER).skip(1), &case.program);
+        let stages = stages_in(before_report(&finished.stderr).split(BANNER).skip(1));
         Ok(Trace { stages, outcome: outcome_of_opt(finished) })
     }
 
@@ -52,7 +52,7 @@ impl Compiler {
         }
         let Ok(folder) = Scratch::new() else { return Ok(None) };
         let outcome = outcome_of_opt(self.run_with_dumps(case, Some(folder.path()))?);
-        let stages = stages_in(dumps_under(folder.path()).unwrap_or_default(), &case.program);
+        let stages = stages_in(dumps_under(folder.path()).unwrap_or_default());
         // A crash while a dump is written takes its file along, and so looks like one of the pass.
         let is_whole = match &outcome {
             Outcome::Crashed(crash) => {
@@ -78,12 +78,12 @@ impl Compiler {
     }
 }
 
-fn stages_in(dumps: impl IntoIterator<Item: AsRef<str>>, source: &str) -> Vec<Stage> {
+fn stages_in(dumps: impl IntoIterator<Item: AsRef<str>>) -> Vec<Stage> {
     let (mut stages, mut depth) = (Vec::<Stage>::new(), 0usize);
     for dump in dumps {
         let dump = dump.as_ref().trim_start_matches(BANNER);
         let (banner, rest) = dump.split_once('\n').unwrap_or((dump, ""));
-        let module = || with_resources(rest.split_once("\n\n").map_or(rest, |parts| parts.0), source);
+        let module = || module_in(rest).to_owned();
         if let Some(title) = banner.strip_prefix("Before ") {
             depth += 1;
             if depth == 1 {
@@ -108,12 +108,12 @@ fn is_unbroken(stages: &[Stage], outcome: &Outcome) -> bool {
         && has_failed != matches!(outcome, Outcome::Compiled(_))
 }
 
-/// A dump leaves out the bytes of `dense_resource` constants, which stand at the end of the source.
-fn with_resources(dump: &str, source: &str) -> String {
-    match source.rfind("{-#").filter(|_| dump.contains("dense_resource<")) {
-        Some(start) => format!("{dump}\n{}", &source[start..]),
-        None => dump.into(),
-    }
+/// A blank line ends the module, and diagnostics may follow. But the bytes of its `dense_resource` constants, which a pass
+/// may have made, stand behind that line.
+fn module_in(dump: &str) -> &str {
+    let Some((module, rest)) = dump.split_once("\n\n") else { return dump };
+    let resources = rest.split_once("\n#-}").filter(|_| rest.starts_with("{-#"));
+    resources.map_or(module, |(_, behind)| &dump[..dump.len() - behind.len()])
 }
 
 /// Reads `Class: flag{options} ('op' operation)`, or the older `Class (flag) ('op' operation)`.
@@ -137,17 +137,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_dump_gets_the_resources_that_it_names() {
-        let source = "module {}\n{-# dialect_resources: { builtin: { w: \"0x04\" } } #-}";
-        assert!(with_resources("dense_resource<w>", source).ends_with("w: \"0x04\" } } #-}"));
-        assert_eq!(with_resources("dense<1>", source), "dense<1>");
-        assert_eq!(with_resources("dense_resource<w>", "module {}"), "dense_resource<w>");
+    fn a_dump_keeps_its_resources_and_not_what_follows() {
+        let module = "dense_resource<w>\n\n{-#\n  dialect_resources: { builtin: { w: \"0x04\" } }\n#-}";
+        assert_eq!(module_in(&format!("{module}\n\nerror: no")), module);
+        assert_eq!(module_in(&format!("dense<1>\n\nerror: {module}")), "dense<1>");
     }
 
     fn stages(dumps: &[(&str, &str)]) -> Vec<Stage> {
         let dump =
             |(when, ir): &(&str, &str)| format!("{BANNER}{when} ('builtin.module' operation)\n{ir}\n\n");
-        stages_in(dumps.iter().map(dump), "")
+        stages_in(dumps.iter().map(dump))
     }
 
     #[test]

@@ -23,7 +23,7 @@ pub fn blame(oracle: &Oracle, subject: &Subject, symptom: &Symptom) -> Result<Bl
         Symptom::Wrong(_) => [Effort::STEADY, Effort::THOROUGH]
             .into_iter()
             .find_map(|effort| first_wrong(oracle, subject, &stages, effort))
-            .or(stages.len().checked_sub(1)),
+            .or_else(|| stages.iter().rposition(|stage| stage.after.as_ref() != Some(&stage.before))),
         Symptom::Leftover(_) => failed.or_else(|| first_to_leave(&stages)),
         Symptom::Reparse { .. } => first_unreadable(oracle, subject, &stages)?,
         _ => failed,
