@@ -38,7 +38,7 @@ fn first_wrong(oracle: &Oracle, subject: &Subject, stages: &[Stage], effort: Eff
     let changes_form =
         |pass: &Pass| row(&pass.name).is_some_and(|row| row.meanings.contains(&Meaning::ChangesForm));
     let output = |stage: &Stage| heir_fuzz_ir::parse(stage.after.as_ref()?).ok();
-    let mut first = None;
+    let (mut first, mut witnesses) = (None, Vec::new());
     for (index, stage) in stages.iter().enumerate().rev() {
         let Some(module) =
             Some(stage).filter(|stage| stage.after.as_ref() != Some(&stage.before)).and_then(output)
@@ -46,7 +46,7 @@ fn first_wrong(oracle: &Oracle, subject: &Subject, stages: &[Stage], effort: Eff
             continue;
         };
         let forms = stages[..=index].iter().rfind(|stage| changes_form(&stage.pass)).and_then(output);
-        match values.judge(&module, forms.as_ref()) {
+        match values.judge_stage(&module, forms.as_ref(), &mut witnesses) {
             Judgement::Found(_) => first = Some(index),
             Judgement::Ok => break,
             _ => {}

@@ -10,13 +10,12 @@ use heir_fuzz_ir::views::Ciphertext;
 /// The rules on the state of ciphertexts.
 pub(super) const STATE_RULES: [&str; 3] = ["dimension", "levels", "scale"];
 
-fn judge(evidence: &Evidence, stage: &Snapshot) -> Judgement {
-    evidence.value_oracle().judge_with(&stage.output, None, evidence.arguments)
-}
-
 /// The stages that the interpreter can judge, from the last one back.
 fn judged<'s>(evidence: &Evidence, stages: &'s [Snapshot]) -> impl Iterator<Item = (&'s str, Judgement)> {
-    let all = stages.iter().rev().map(|stage| (stage.pass.name.as_str(), judge(evidence, stage)));
+    let (values, mut witnesses) = (evidence.value_oracle(), evidence.arguments.to_vec());
+    let all = stages.iter().rev().map(move |stage| {
+        (stage.pass.name.as_str(), values.judge_stage(&stage.output, None, &mut witnesses))
+    });
     all.filter(|(_, judgement)| !matches!(judgement, Judgement::Unchecked(_)))
 }
 

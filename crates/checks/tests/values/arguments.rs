@@ -123,3 +123,22 @@ fn the_effort_bounds_the_search() {
     assert_eq!(verdict(Effort { thrift: 1, ..Effort::QUICK }), Verdict::WrongResult);
     assert_eq!(verdict(Effort { fuel: 1, ..Effort::QUICK }), Verdict::Unchecked);
 }
+
+#[test]
+fn a_stage_is_wrong_on_the_vector_that_a_later_one_is_wrong_on_even_if_no_search_finds_it() {
+    // The one wrong argument is a product of two constants, so nothing leads a search there.
+    let pick = |first, second| {
+        let (first, second) = (constant("%a", first, "i32"), constant("%b", second, "i32"));
+        let test = "%s = arith.muli(%a, %b) : T; %c = arith.cmpi(%x, %s) <{predicate = 0 : i64}> : i1";
+        module(&binary("i32", &format!("{first}; {second}; {test}; %r = arith.select(%c, %x, %y) : T")))
+    };
+    let (source, contract) = (module("func f(%x: i32, %y: i32) -> i32; return %y"), contract("--cse"));
+    let verdict = |stage, witnesses: &mut Vec<Json>| {
+        oracle(&source, &contract).judge_stage(&stage, None, witnesses).verdict()
+    };
+    assert_eq!(verdict(pick("1234", "5678"), &mut Vec::new()), Verdict::Ok);
+    assert_eq!(verdict(pick("1234", "5678"), &mut vec![json!([1234 * 5678, 0])]), Verdict::WrongResult);
+    let mut witnesses = Vec::new();
+    assert_eq!(verdict(pick("1", "1"), &mut witnesses), Verdict::WrongResult);
+    assert_eq!(witnesses[0][0], 1);
+}
