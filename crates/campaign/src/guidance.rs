@@ -10,28 +10,14 @@ use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::hash::BuildHasher;
 
-#[derive(Default)]
-struct Blocks {
-    /// One bit a block that the queue reaches.
-    reached: FixedBitSet,
-    /// Blocks that a batch reached and a lone run did not. The second time they are given up.
-    doubted: FxHashSet<BlockId>,
-    given_up: FxHashSet<BlockId>,
-}
-
-impl Blocks {
-    fn has(&self, block: BlockId) -> bool {
-        self.reached.contains(block as usize)
-    }
-}
-
-/// The blocks of one binary that cases have reached, each case on its own.
+/// The blocks of one binary that cases have reached.
 pub struct Reach {
     tracer: Tracer,
-    blocks: Mutex<Blocks>,
+    /// One bit a block.
+    reached: Mutex<FixedBitSet>,
 }
 
-// A panic leaves the sets whole, as each change to them is one insertion.
+// A panic leaves the set whole, as each change to it is one insertion.
 impl std::panic::UnwindSafe for Reach {}
 impl std::panic::RefUnwindSafe for Reach {}
 
@@ -45,7 +31,7 @@ impl Reach {
         let works = matches!(traced.context("ptrace is not allowed here")?.outcome, Outcome::Compiled(_));
         anyhow::ensure!(works, "the compiler does not run under ptrace");
         let reached = FixedBitSet::with_capacity(tracer.block_count());
-        Ok(Self { tracer, blocks: Mutex::new(Blocks { reached, ..Blocks::default() }) })
+        Ok(Self { tracer, reached: Mutex::new(reached) })
     }
 
     pub fn tracer(&self) -> &Tracer {
@@ -53,19 +39,12 @@ impl Reach {
     }
 
     pub fn count(&self) -> usize {
-        self.blocks.lock().reached.count_ones(..)
+        self.reached.lock().count_ones(..)
     }
 
     /// As they are stored: block 0 is the lowest bit of byte 0.
     pub(crate) fn bits(&self) -> Vec<u8> {
-        let bytes = self
-            .blocks
-            .lock()
-            .reached
-            .as_slice()
-            .iter()
-            .flat_map(|word| word.to_le_bytes())
-            .collect::<Vec<u8>>();
+        let bytes = Vec::from_iter(self.reached.lock().as_slice().iter().flat_map(|word| word.to_le_bytes()));
         bytes[..self.tracer.block_count().div_ceil(8)].to_vec()
     }
 
@@ -78,9 +57,8 @@ impl Reach {
 
     /// Returns the blocks that were new.
     fn mark(&self, mut blocks: Vec<BlockId>) -> Result<Vec<BlockId>> {
-        let mut known = self.blocks.lock();
-        blocks.retain(|block| !known.has(*block));
-        blocks.iter().for_each(|block| known.reached.insert(*block as usize));
+        let mut reached = self.reached.lock();
+        blocks.retain(|block| !reached.put(*block as usize));
         self.tracer.retire(&blocks).context("cannot update the traced copy of the compiler")?;
         Ok(blocks)
     }
@@ -90,28 +68,6 @@ impl Reach {
         let compiled = compiler
             .compile_single(case, BatchOptions { tracer: Some(&self.tracer), ..BatchOptions::default() })?;
         Ok(Compiled { new_blocks: self.mark(compiled.new_blocks)?, ..compiled })
-    }
-
-    /// The number of new blocks that a case reaches alone, if it reached these in a batch.
-    fn confirm(&self, compiler: &Compiler, case: &Case, blocks: &[BlockId]) -> Result<usize> {
-        let unreached = || {
-            let known = self.blocks.lock();
-            blocks
-                .iter()
-                .copied()
-                .filter(|block| !known.has(*block) && !known.given_up.contains(block))
-                .collect::<Vec<_>>()
-        };
-        if unreached().is_empty() {
-            return Ok(0);
-        }
-        let confirmed = self.visit(compiler, case)?.new_blocks.len();
-        let mut stubborn = unreached();
-        let mut known = self.blocks.lock();
-        stubborn.retain(|block| !known.doubted.insert(*block));
-        known.given_up.extend(&stubborn);
-        self.tracer.retire(&stubborn).context("cannot update the traced copy of the compiler")?;
-        Ok(confirmed)
     }
 }
 
@@ -132,10 +88,10 @@ impl Guidance {
     }
 
     /// The number of new blocks. New pairs count as one.
-    pub fn novelty(&self, compiler: &Compiler, subject: &Subject, compiled: &Compiled) -> Result<usize> {
+    pub fn novelty(&self, subject: &Subject, compiled: &Compiled) -> Result<usize> {
         match (self, &compiled.outcome) {
             (_, Outcome::Exhausted(_) | Outcome::Invalid(_)) => Ok(0),
-            (Self::Blocks(reach), _) => reach.confirm(compiler, &subject.case, &compiled.new_blocks),
+            (Self::Blocks(reach), _) => Ok(reach.mark(compiled.new_blocks.clone())?.len()),
             (Self::Pairs(_), Outcome::Compiled(_)) => Ok(self.add_pairs(subject).into()),
             _ => Ok(0),
         }

@@ -99,8 +99,8 @@ fn main() -> Result<()> {
     for (end, minute) in [(&tenth, 10), (&last, minutes)] {
         let percent = |seconds: f64| 100.0 * seconds / (end.cpu_seconds() - first.cpu_seconds());
         println!(
-            "to minute {minute}: the harness takes {:.0}% of the CPU time; after the first minute, confirming new \
-             blocks takes {:.1}% and tracing {:.1}%",
+            "to minute {minute}: the harness takes {:.0}% of the CPU time; after the first minute, storing new \
+             cases takes {:.1}% and tracing {:.1}%",
             100.0 * end.ledger.harness_cpu_seconds / end.cpu_seconds(),
             percent(end.ledger.coverage_seconds - first.ledger.coverage_seconds),
             percent(tracing * (end.ledger.cases() - first.ledger.cases()) as f64),

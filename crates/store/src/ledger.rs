@@ -95,7 +95,7 @@ pub struct Ledger {
     pub seconds: f64,
     pub harness_cpu_seconds: f64,
     pub compiler_cpu_seconds: f64,
-    /// Time that workers spent on triage, and on confirming new coverage.
+    /// Time that workers spent on triage, and on storing cases that reached new code.
     pub triage_seconds: f64,
     pub coverage_seconds: f64,
 }

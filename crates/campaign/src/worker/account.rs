@@ -93,7 +93,7 @@ impl Worker<'_> {
 
     fn keep_if_new(&self, origin: &Origin, Judged { subject, compiled, .. }: &Judged) -> Result<bool> {
         let (campaign, started) = (self.campaign, Instant::now());
-        let novelty = campaign.guidance.novelty(&campaign.main().oracle.compiler, subject, compiled)?;
+        let novelty = campaign.guidance.novelty(subject, compiled)?;
         if novelty > 0 {
             let marks = [
                 (origin.crashes_only, CRASHES_ONLY),

@@ -127,7 +127,7 @@ impl Worker<'_> {
         requests: &[(Range<usize>, Request)],
     ) -> Result<Vec<Judged<'s>>> {
         let (campaign, oracle) = (self.campaign, &self.campaign.sides[side].triager.oracle);
-        // New blocks are confirmed by a second compilation, and heavy cases are no use as parents.
+        // Heavy cases are no use as parents.
         let tracer = campaign.guidance.reach().filter(|_| side == 0 && rigour.is_light()).map(Reach::tracer);
         let compiled = campaign.sides[side].executor.compile(
             &oracle.compiler,
