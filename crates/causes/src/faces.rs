@@ -8,8 +8,17 @@ use heir_fuzz_finding::{Detail, Finding, Record, StepName, Verdict, WINDOW_FEATU
 use std::collections::BTreeSet;
 
 /// Most programs have these, and their faults lie in how they meet.
-const COMMON_OPS: [&str; 8] =
-    ["arith.add", "arith.binary", "arith.sub", "arith.mul", "affine.for", "affine.if", "scf.", "func."];
+const COMMON_OPS: [&str; 9] = [
+    "arith.add",
+    "arith.constant",
+    "arith.binary",
+    "arith.sub",
+    "arith.mul",
+    "affine.for",
+    "affine.if",
+    "scf.",
+    "func.",
+];
 
 struct Face<'a> {
     finding: &'a Finding,

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 const ON_CONSTANTS: &str = " on constants";
+const ITSELF: &str = " itself";
 
 /// The ops that a folder may evaluate. A fault there says nothing of the same op on other values.
 fn ops_on_constants(module: &Module) -> Vec<&Op> {
@@ -47,6 +48,16 @@ impl Trigger {
         Self { symptom: symptom.into(), passes, parts }
     }
 
+    /// Adds what [`Trigger::of`] takes for granted: which arithmetic there is, constants, and single bits. The reducer
+    /// puts sums where any op would do, so they do not count.
+    pub fn with_arithmetic(mut self, module: &Module) -> Self {
+        let is_told = |op: &&Op| op.dialect() == "arith" && !op.mnemonic().starts_with("add");
+        let ops = module.ops().into_iter().filter(is_told).map(|op| op.name.as_str());
+        let has_bits = module.used_types().iter().any(|ty| ty.cleartext().element().width() == Some(1));
+        self.parts.extend(ops.chain(has_bits.then_some("i1")).map(|name| format!("{name}{ITSELF}")));
+        self
+    }
+
     /// Whether the case has all that this reduced one needed.
     pub fn explains(&self, case: &Self) -> bool {
         self.symptom == case.symptom
@@ -54,10 +65,12 @@ impl Trigger {
             && self.parts.is_subset(&case.parts)
     }
 
-    /// Whether both need the same passes and ops. Not every stored trigger tells which ops take constants.
+    /// Whether both need the same passes and ops. Not every stored trigger tells which ops take constants,
+    /// or names its arithmetic.
     pub fn is_like(&self, other: &Self) -> bool {
         let ops = |trigger: &Self| {
-            Vec::from_iter(trigger.parts.iter().filter(|part| !part.ends_with(ON_CONSTANTS)).cloned())
+            let is_told = |part: &&String| !part.ends_with(ON_CONSTANTS) && !part.ends_with(ITSELF);
+            Vec::from_iter(trigger.parts.iter().filter(is_told).cloned())
         };
         self.symptom == other.symptom && self.passes == other.passes && ops(self) == ops(other)
     }

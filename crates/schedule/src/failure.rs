@@ -63,6 +63,9 @@ impl<Case> Failure<Case> {
             }
             _ => FxBuildHasher.hash_one((side, &contents.symptom, &contents.passes)),
         };
+        if defect.is_bare_symptom() && matches!(defect.symptom, Symptom::Wrong(_)) {
+            contents = contents.with_arithmetic(module);
+        }
         // The printer follows every pass.
         if defect.is_bare_symptom() && !matches!(defect.symptom, Symptom::Wrong(_) | Symptom::Hang(_)) {
             contents.passes.extend([COMMON_PASS, UNKNOWN_PASS].map(String::from));

@@ -46,13 +46,16 @@ fn is_readable(stage: &Subject, original: &Subject) -> bool {
     !has_annotations(stage) && op_count(stage) <= MANY_OPS && code_of(stage).len() <= code_of(original).len()
 }
 
-/// Nearly every case of a whole pipeline has some arithmetic, so that alone would explain all wrong results there.
+/// Nearly every case has some arithmetic, so that alone would explain all wrong results of the passes.
 fn trigger_of(small: &Subject, symptom: &Symptom) -> Option<Trigger> {
     let (key, pipeline, module) = (symptom.key(), &small.case.pipeline, small.module.as_ref().ok()?);
     let coarse = Trigger::of(&key, pipeline, module);
-    let is_too_wide = pipeline.passes.iter().any(|pass| is_slow(&pass.name))
-        && coarse.parts.iter().all(|part| part == op_family("arith.addi"));
-    Some(if is_too_wide { Trigger::needed_by(&key, pipeline, module) } else { coarse })
+    let is_too_wide = coarse.parts.iter().all(|part| part == op_family("arith.addi"));
+    Some(match pipeline.passes.iter().any(|pass| is_slow(&pass.name)) {
+        _ if !is_too_wide => coarse,
+        true => Trigger::needed_by(&key, pipeline, module),
+        false => coarse.with_arithmetic(module),
+    })
 }
 
 /// The reduced source and its reduced stage, the better reproducer first.
@@ -271,6 +274,12 @@ mod tests {
     fn bare_arithmetic_in_a_whole_pipeline_explains_only_its_own_op_and_scheme() {
         assert_eq!(parts("--mlir-to-bgv", "arith.subi"), ["mlir-to-bgv", "arith.subi"]);
         assert_eq!(parts("--mlir-to-bgv", "math.exp"), ["mlir-to", "elementary function"]);
-        assert_eq!(parts("--cse", "arith.subi"), ["cse", "arith.binary"]);
+    }
+
+    #[test]
+    fn bare_arithmetic_under_single_passes_explains_only_its_own_op_unless_that_is_a_sum() {
+        assert_eq!(parts("--cse", "arith.subi"), ["cse", "arith.binary", "arith.subi itself"]);
+        assert_eq!(parts("--cse", "arith.constant"), ["cse", "arith.constant itself"]);
+        assert_eq!(parts("--cse", "arith.addi"), ["cse", "arith.binary"]);
     }
 }

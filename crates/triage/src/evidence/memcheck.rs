@@ -9,7 +9,7 @@ use heir_fuzz_oracle::{Oracle, Subject};
 
 const FEW_OPS: usize = 4;
 /// Stacks go down to the entry, which tells where the binary was loaded.
-const OPTIONS: [&str; 8] = [
+const OPTIONS: [&str; 9] = [
     "--quiet",
     "--vgdb=no",
     "--undef-value-errors=no",
@@ -18,6 +18,8 @@ const OPTIONS: [&str; 8] = [
     "--num-callers=200",
     "--show-below-main=yes",
     "--read-inline-info=no",
+    // Little of the code runs twice, so it does not pay to translate it well.
+    "--vex-guest-chase=no",
 ];
 
 /// A run takes seconds. So it is kept for a bare signal whose stack does not show HEIR's code at work, or that has resisted
