@@ -37,6 +37,10 @@ pub fn known_bugs(path: &Path) -> Result<Vec<Known>> {
     Ok(known.into_iter().filter_map(|(is_bug, case)| is_bug.then_some(case)).collect())
 }
 
+fn face_note(id: &str, why: &str) -> String {
+    format!("It counts as known, as a likely face of {id}: {why}.")
+}
+
 pub(crate) struct KnownCauses<'a> {
     cases: &'a [Known],
     /// The known cases whose findings have been made so far, and the new faces that have been met.
@@ -66,7 +70,7 @@ impl<'a> KnownCauses<'a> {
     fn likeness(&self, record: &Record, detail: &Detail) -> Option<String> {
         self.cases.iter().filter_map(Known::stored_finding).find_map(|(known, its_detail)| {
             let (id, why) = (&known.finding.id, likely_face((record, detail), (known, its_detail))?);
-            Some(format!("It counts as known, as a likely face of {id}: {why}."))
+            Some(face_note(id, why))
         })
     }
 
@@ -83,6 +87,12 @@ impl<'a> KnownCauses<'a> {
         };
         let mut is_known = has_cause(detail) || Known::any_covers(self.cases, triager, &record.finding)?;
         for case in self.cases {
+            if !is_known && case.goes_wrong_like(triager, record)? {
+                detail
+                    .notes
+                    .push(face_note(&case.name, "its pass gives the same wrong values for this program"));
+                is_known = true;
+            }
             if !is_known && let Some((other, its_detail)) = case.finding_like(triager, &record.finding)? {
                 self.causes.lock().add(other, its_detail);
                 is_known = has_cause(detail);

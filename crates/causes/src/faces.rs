@@ -73,8 +73,16 @@ const OTHERS: [(Rule, &str); 5] = [
 
 /// Why `new` is likely a face of `known`, if it is.
 pub fn likely_face(new: (&Record, &Detail), known: (&Record, &Detail)) -> Option<&'static str> {
-    (pass_family(&new.0.finding.pass) == pass_family(&known.0.finding.pass)).then_some(())?;
+    let is_in_same_pass = pass_family(&new.0.finding.pass) == pass_family(&known.0.finding.pass);
+    (is_in_same_pass || new.1.broken_rule.is_some()).then_some(())?;
     let (new, known) = (Face::of(new), Face::of(known));
+    if follows_broken_rule(&new, &known) {
+        return Some("the IR had broken the same rule before");
+    }
+    is_in_same_pass.then_some(())?;
+    if overwrites_alike(&new, &known) || overwrites_alike(&known, &new) {
+        return Some("the same ops go wrong, in a first call or a second");
+    }
     let is_elsewhere = new.pattern.as_ref().zip(known.pattern.as_ref()).is_some_and(|(a, b)| a != b);
     (!is_elsewhere && new.is_wrong() == known.is_wrong()).then_some(())?;
     let rules = if new.is_wrong() { &WRONG_RESULTS[..] } else { &OTHERS };
@@ -173,12 +181,33 @@ fn leaves_casts_too(new: &Face, known: &Face) -> bool {
 /// A pass that is known to lose track of ciphertexts in some control flow breaks one rule after the other there. A rule
 /// that it breaks in straight-line code breaks in any.
 fn is_mismanaged_alike(new: &Face, known: &Face) -> bool {
+    breaks_like(new, (&new.detail.check, &new.finding.symptom), known)
+}
+
+/// A later pass, or the library, trips over a ciphertext in the wrong state.
+fn follows_broken_rule(new: &Face, known: &Face) -> bool {
+    new.detail.broken_rule.as_ref().is_some_and(|(check, key)| {
+        // Each of these rules comes down to a relinearization that is missing.
+        let key = if check == "dimension" { &known.finding.symptom } else { key };
+        breaks_like(new, (check, key), known)
+    })
+}
+
+fn breaks_like(new: &Face, (check, key): (&str, &str), known: &Face) -> bool {
     let [flow, old] = [new, known].map(|face| face.outline.control_flow());
     let its_rule = rule_in(&known.finding.symptom);
-    ["levels", "scale", "dimension"].contains(&new.detail.check.as_str())
-        && new.detail.check == known.detail.check
-        && (!old.is_empty() || rule_in(&new.finding.symptom).is_some_and(|rule| Some(rule) == its_rule))
+    ["levels", "scale", "dimension"].contains(&check)
+        && check == known.detail.check
+        && (!old.is_empty() || rule_in(key).is_some_and(|rule| Some(rule) == its_rule))
         && old.is_subset(&flow)
+}
+
+/// An argument that is overwritten spoils the next call, and the same call too if that reads it again.
+fn overwrites_alike(first: &Face, second: &Face) -> bool {
+    first.is_wrong()
+        && second.detail.check == "reuse"
+        && !second.finding.pass.starts_with("emit-")
+        && first.outline.kinds() == second.outline.kinds()
 }
 
 #[cfg(test)]

@@ -17,6 +17,8 @@ static WIDTH: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:\b|x)[su]?i([0-9]+
 static PLAIN_RING: LazyLock<Regex> = LazyLock::new(|| pattern(r"coefficientType = [if][0-9]"));
 static POISON_FLAG: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"overflow<n[su]w| (exact|nneg) :|fastmath<[a-z,]*(nnan|ninf|fast)"));
+/// MLIR prints a float by its bits only if it is infinite or NaN.
+static NON_FINITE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[ <\[]0x[7F][C-F][0-9A-F]+\b"));
 static FIRST_TYPE: LazyLock<Regex> = LazyLock::new(|| pattern(r" : (?:tensor<(?:[0-9]+x)*)?(\w+)"));
 static LOOP_INITS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:iter_args|scf\.while )\(([^)]*)\)"));
 
@@ -38,6 +40,7 @@ pub(crate) struct Outline {
     pub has_ring_types: bool,
     /// Whether an op has a flag such as `nsw`, by which it can give poison.
     pub has_poison_flags: bool,
+    pub has_non_finite_constant: bool,
     /// `i1` or `index`, if its one op computes on those. The reducer tries an ordinary integer in their place.
     pub odd_type: Option<&'static str>,
 }
@@ -64,6 +67,7 @@ impl Outline {
             flows: flows(&program),
             widths,
             has_poison_flags: POISON_FLAG.is_match(&program),
+            has_non_finite_constant: NON_FINITE.is_match(&program),
             has_ring_types: ["!mod_arith.", "!polynomial.", "!rns.", "!lwe."]
                 .iter()
                 .any(|ty| program.contains(ty)),

@@ -2,6 +2,10 @@
 
 mod common;
 use common::Desk;
+use heir_fuzz_campaign::known_bugs;
+use heir_fuzz_compiler::Compiler;
+use heir_fuzz_oracle::Oracle;
+use heir_fuzz_triage::Triager;
 
 const SMALL: &str = "--family affine --seed 1 --jobs 1 --no-coverage";
 
@@ -71,4 +75,19 @@ fn a_bug_that_the_same_binary_showed_before_is_copied() {
     let timed = desk.names("timed/findings");
     let id = timed.iter().find(is_leftover).unwrap();
     assert_eq!(desk.json(&format!("timed/findings/{id}/finding.json"))["status"], "known");
+}
+
+#[test]
+fn a_known_fault_of_code_that_two_passes_share_excuses_only_its_own_wrong_values() {
+    let desk = Desk::new();
+    let triaged = |id: &str| {
+        desk.take(&format!("found/{id}"), "case.mlir");
+        desk.run(&format!("triage case.mlir --out {id}")).exits(0);
+        known_bugs(&desk.path(id)).unwrap().remove(0)
+    };
+    let known = triaged("wrong-result-full-loop-unroll-e2defa61");
+    let triager = Triager::new(Oracle::new(Compiler::pinned().unwrap()));
+    let is_excused = |id| known.goes_wrong_like(&triager, &triaged(id).stored_finding().unwrap().0).unwrap();
+    assert!(is_excused("wrong-result-unroll-and-forward-57a3f480"));
+    assert!(!is_excused("wrong-result-unroll-and-forward-0d0ef41d"));
 }

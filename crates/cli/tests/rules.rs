@@ -66,3 +66,23 @@ fn a_loop_that_the_fault_does_not_need_makes_no_second_finding() {
     assert_eq!(ids.len(), 1);
     assert!(desk.names("first/findings").contains(&ids[0]));
 }
+
+#[test]
+fn a_pass_that_trips_over_a_broken_rule_has_that_in_its_report() {
+    let desk = Desk::new();
+    desk.write(
+        "case.mlir",
+        "// RUN: heir-opt --mlir-to-bfv=min-slot-count=16 %s
+        func.func @f(%x: tensor<2xi16> {secret.secret}) -> i16 {
+          %square = arith.muli %x, %x : tensor<2xi16>
+          %cube = arith.muli %square, %x : tensor<2xi16>
+          %one = arith.constant 1 : index
+          %r = tensor.extract %cube[%one] : tensor<2xi16>
+          return %r : i16
+        }",
+    );
+    desk.run("triage case.mlir --out out").exits(0);
+    let detail = desk.json(&format!("out/findings/{}/detail.json", desk.names("out/findings")[0]));
+    assert_eq!(detail["broken_rule"][0], "dimension");
+    assert!(detail["notes"][0].as_str().unwrap().contains("--secret-insert-mgmt-bfv"), "{detail}");
+}

@@ -27,7 +27,7 @@ pub struct Detail {
     pub frames: Vec<Frame>,
     /// The rewrite pattern with whose application the bug first shows.
     pub pattern: Option<String>,
-    /// For emitted code that fails when it runs, the check and the key of the rule that the IR had broken before.
+    /// For a pass or emitted code that fails, the check and the key of the rule that the IR had broken before.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub broken_rule: Option<(String, String)>,
     /// For a crash, the first misuse of the heap that a memory checker saw.

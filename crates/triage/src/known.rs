@@ -79,6 +79,29 @@ impl Known {
         Ok(self.finding.get_or_init(|| found).as_ref())
     }
 
+    /// Whether the passes of this wrong result make the very same wrong values of another's program, which has all its
+    /// ops. Then the two passes share the faulty code.
+    pub fn goes_wrong_like(&self, triager: &Triager, other: &Record) -> Result<bool, Error> {
+        let Some((Record { finding, .. }, detail)) = self.stored_finding() else { return Ok(false) };
+        let has_its_ops = (finding.trigger.as_ref().zip(other.finding.trigger.as_ref()))
+            .is_some_and(|(own, other)| !own.parts.is_empty() && own.parts.is_subset(&other.parts));
+        let is_apt = has_its_ops
+            && detail.is_bare_symptom(finding)
+            && finding.verdict == Verdict::WrongResult
+            && finding.pass != other.finding.pass
+            && matches!(&self.case.pipeline.passes[..], [only] if only.name == finding.pass);
+        let (Some(wrong), true) = (&other.finding.mismatch, is_apt) else { return Ok(false) };
+        let Ok(pipeline) = triager.oracle.compiler.respell(&self.case.pipeline) else { return Ok(false) };
+        let oracle = triager.oracle.with_cpu_limit(PATIENCE);
+        let Ok(subject) = oracle.read(Case { pipeline, program: other.repro.clone() })? else {
+            return Ok(false);
+        };
+        let mut request = Request::of_symptoms(Effort::QUICK);
+        request.arguments.extend(serde_json::from_str(&wrong.arguments).ok());
+        let is_same = |symptom: &Symptom| matches!(symptom, Symptom::Wrong(again) if again == wrong);
+        Ok(oracle.assess(&subject, &request)?.judgement.symptoms().iter().any(is_same))
+    }
+
     /// False only if the case is known to fail in another pass. Where a clean-up brings a fault to light, a label may
     /// name the pass that left it.
     fn may_be_in(&self, pass: &str) -> bool {

@@ -2,10 +2,11 @@
 
 use crate::assess::Compilation;
 use crate::{Oracle, Request, Subject};
-use heir_fuzz_checks::{Answer, CHECKS, Evidence, Snapshot};
+use heir_fuzz_checks::{Answer, CHECKS, Evidence, Probed, Snapshot};
 use heir_fuzz_compiler::Error;
 use heir_fuzz_finding::{Defect, Judgement, StepName, Symptom};
 use heir_fuzz_ir::views::Ciphertext;
+use heir_fuzz_passes::Contract;
 
 /// The rules on the state of ciphertexts.
 pub(super) const STATE_RULES: [&str; 3] = ["dimension", "levels", "scale"];
@@ -34,7 +35,10 @@ pub(super) fn rule_breaker(
     rules: &[&str],
 ) -> Option<(String, Defect)> {
     let is_typed = |stage: &Snapshot| stage.output.used_types().iter().any(|ty| Ciphertext::is(ty.element()));
-    let stages = &stages[..=stages.iter().rposition(is_typed)?];
+    breaker_by_last(evidence, &stages[..=stages.iter().rposition(is_typed)?], rules)
+}
+
+fn breaker_by_last(evidence: &Evidence, stages: &[Snapshot], rules: &[&str]) -> Option<(String, Defect)> {
     let evidence = evidence.at(&stages.last()?.output);
     CHECKS.iter().filter(|check| rules.contains(&check.name())).find_map(|check| {
         match check.judge(&evidence) {
@@ -62,6 +66,15 @@ impl Oracle {
         let broken =
             rule_breaker(&self.evidence(&one, &request), &self.snapshots(&subject.case)?, &STATE_RULES);
         Ok(broken.filter(|(breaker, _)| breaker == pass).map(|(_, defect)| defect))
+    }
+
+    /// For a case on which a pass fails: the rule on ciphertexts that its input breaks, and the pass at fault for that.
+    pub fn rule_broken_before_failure(&self, subject: &Subject) -> Result<Option<(String, Defect)>, Error> {
+        let (pipeline, stages) = (&subject.case.pipeline, self.snapshots(&subject.case)?);
+        let (Ok(source), Some(last)) = (&subject.module, stages.last()) else { return Ok(None) };
+        let (contract, probed) = (Contract::of(pipeline), Probed::default());
+        let evidence = Evidence::new(pipeline, &contract, source, &last.output, &probed);
+        Ok(breaker_by_last(&evidence, &stages, &STATE_RULES))
     }
 
     /// Adds to the reason for a later step's `unchecked` how far values are known to agree.

@@ -56,6 +56,13 @@ pub(super) fn unbuildable_bits(facts: &Facts) -> Option<Clue> {
         .filter(|_| detail.step == StepName::Build && has_only_bits && outline.working_ops().len() == 1)
 }
 
+/// An emitter writes all floats in one way, which has no spelling for these.
+pub(super) fn unbuildable_constant(facts: &Facts) -> Option<Clue> {
+    let Facts { detail, pass, outline, .. } = facts;
+    clue("non-finite", &[owner(pass)], "the code for an infinity or NaN fails to compile".into())
+        .filter(|_| detail.step == StepName::Build && outline.has_non_finite_constant)
+}
+
 /// All passes ask one analysis what is secret, so a route that it cannot follow is one bug, wherever the secret lands.
 pub(super) fn blind_spot(facts: &Facts) -> Option<Clue> {
     let (_, route) = facts.finding.symptom.rsplit_once(" through ")?;

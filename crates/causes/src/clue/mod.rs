@@ -51,6 +51,7 @@ pub(crate) fn clues(record: &Record, detail: &Detail) -> Vec<Clue> {
             same_refusal,
             same_build_error,
             unbuildable_bits,
+            unbuildable_constant,
             blind_spot,
             mismanaged,
             unreadable,

@@ -166,3 +166,31 @@ fn one_signal_on_two_functions_without_ops_is_alike() {
     assert!(!is_face(&Example::new("crash: SIGFPE", "a", "func.func"), &known));
     assert!(!is_face(&Example::new("crash: SIGSEGV", "a", "func.func\ntensor.pad"), &known));
 }
+
+#[test]
+fn a_known_broken_rule_excuses_the_later_pass_that_trips_over_it() {
+    let known = |check: &str, program| {
+        Example::new(&format!("verifier: {check} at heir-opt: one at return"), "a", program)
+            .checked(check, StepName::HeirOpt)
+    };
+    let after = |check: &str, rule| {
+        let mut example = Example::new("verifier: it is invalid", "b", "arith.muli");
+        example.detail.broken_rule =
+            Some((check.into(), format!("verifier: {check} at heir-opt: {rule} at x")));
+        example
+    };
+    assert!(is_face(&after("levels", "one"), &known("levels", "")));
+    assert!(is_face(&after("dimension", "other"), &known("dimension", "")));
+    assert!(!is_face(&after("levels", "other"), &known("levels", "")));
+    assert!(!is_face(&after("levels", "one"), &known("scale", "")));
+    assert!(!is_face(&after("levels", "one"), &known("levels", "scf.for")));
+}
+
+#[test]
+fn a_pass_that_spoils_a_second_call_may_spoil_the_first_on_the_same_ops() {
+    let reused = |pass, op| Example::new("verifier: reuse", pass, op).checked("reuse", StepName::Run);
+    assert!(is_face(&wrong("a", &[], "arith.addf"), &reused("a", "arith.addi")));
+    assert!(is_face(&reused("a", "arith.addi"), &wrong("a", &[], "arith.addf")));
+    assert!(!is_face(&wrong("a", &[], "tensor.pad"), &reused("a", "arith.addi")));
+    assert!(!is_face(&wrong("emit-a", &[], "arith.addi"), &reused("emit-a", "arith.addi")));
+}

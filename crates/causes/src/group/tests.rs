@@ -519,6 +519,17 @@ fn code_for_single_bits_that_does_not_compile_is_one_bug_of_an_emitter() {
 }
 
 #[test]
+fn constants_that_are_not_finite_and_do_not_compile_are_one_bug_of_an_emitter() {
+    let unbuilt = |value: &str, op: &str| {
+        let program = format!("arith.constant {value}\n{op}");
+        Example::new(&format!("verifier: emit at build: it fails: {op}"), "emit-a", &program)
+            .checked("emit", StepName::Build)
+    };
+    joined(unbuilt("0x7FC00000", "a.b"), unbuilt("dense<[0xFF800000, 1.0]>", "a.c"), "infinity or NaN");
+    apart(unbuilt("0x7FC00000", "a.b"), unbuilt("dense<\"0x7FC00000\">", "a.c"));
+}
+
+#[test]
 fn output_that_is_undefined_for_one_uncommon_reason_is_one_bug() {
     let stopping = |op: &str, why: &str| {
         let mut example = Example::new("wrong-result: poison", "a", op);

@@ -11,7 +11,7 @@ pub use frames::name_frames;
 
 use heir_fuzz_case::Pass;
 use heir_fuzz_compiler::Error;
-use heir_fuzz_finding::{Defect, Detail, StepName, Symptom};
+use heir_fuzz_finding::{Defect, Detail, StepName, Symptom, Verdict};
 use heir_fuzz_oracle::{Oracle, Subject};
 
 /// `subject` is the reproducer.
@@ -53,5 +53,19 @@ pub(crate) fn gather(
         detail.notes.push(format!("Before it is lowered, the IR breaks a rule: {}.", rule.symptom.summary()));
         detail.broken_rule = Some((rule.check.into(), rule.portable_key()));
     }
+    let has_failed =
+        defect.is_invalid_ir() || (defect.is_bare_symptom() && defect.verdict() == Verdict::Crash);
+    if has_failed
+        && subject.case.pipeline.opt_passes().iter().any(places_levels)
+        && let Some((breaker, rule)) = oracle.rule_broken_before_failure(subject)?
+    {
+        let summary = rule.symptom.summary();
+        detail.notes.push(format!("Before this pass, --{breaker} has broken a rule: {summary}."));
+        detail.broken_rule = Some((rule.check.into(), rule.portable_key()));
+    }
     Ok(())
+}
+
+fn places_levels(pass: &Pass) -> bool {
+    ["mlir-to-", "torch-", "secret-insert-mgmt", "ilp-"].iter().any(|prefix| pass.name.starts_with(prefix))
 }
