@@ -4,21 +4,12 @@
 use crate::clue::rule_in;
 use crate::outline::{Outline, is_arithmetic, is_passage};
 use crate::title::{culprit, family_of};
-use heir_fuzz_finding::{Detail, Finding, Record, StepName, Verdict, WINDOW_FEATURES, pass_family};
+use heir_fuzz_finding::{Detail, Finding, Record, StepName, Trigger, Verdict, WINDOW_FEATURES, pass_family};
 use std::collections::BTreeSet;
 
 /// Most programs have these, and their faults lie in how they meet.
-const COMMON_OPS: [&str; 9] = [
-    "arith.add",
-    "arith.constant",
-    "arith.binary",
-    "arith.sub",
-    "arith.mul",
-    "affine.for",
-    "affine.if",
-    "scf.",
-    "func.",
-];
+const COMMON_OPS: [&str; 8] =
+    ["arith.add", "arith.binary", "arith.sub", "arith.mul", "affine.for", "affine.if", "scf.", "func."];
 
 struct Face<'a> {
     finding: &'a Finding,
@@ -48,7 +39,7 @@ impl<'a> Face<'a> {
 
     /// What a wrong result needs, with one name for the ops that share their code.
     fn parts(&self) -> BTreeSet<String> {
-        let parts = self.finding.trigger.iter().flat_map(|trigger| &trigger.parts);
+        let parts = self.finding.trigger.iter().flat_map(Trigger::coarse_parts);
         parts.map(|part| part.replace(".intt", ".ntt")).collect()
     }
 }

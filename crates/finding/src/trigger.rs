@@ -48,14 +48,27 @@ impl Trigger {
         Self { symptom: symptom.into(), passes, parts }
     }
 
-    /// Adds what [`Trigger::of`] takes for granted: which arithmetic there is, constants, and single bits. The reducer
-    /// puts sums where any op would do, so they do not count.
+    /// Adds the name of each op that [`Trigger::of`] counts as plain arithmetic. The reducer puts sums where any op would
+    /// do, so they do not count.
     pub fn with_arithmetic(mut self, module: &Module) -> Self {
-        let is_told = |op: &&Op| op.dialect() == "arith" && !op.mnemonic().starts_with("add");
-        let ops = module.ops().into_iter().filter(is_told).map(|op| op.name.as_str());
-        let has_bits = module.used_types().iter().any(|ty| ty.cleartext().element().width() == Some(1));
-        self.parts.extend(ops.chain(has_bits.then_some("i1")).map(|name| format!("{name}{ITSELF}")));
+        let ops = module.ops().into_iter().zip(module.fixed_bodies()).filter(|(_, is_fixed)| !is_fixed);
+        let is_told = |name: &&str| kind(name) == kind("arith.addi") && !name.starts_with("arith.add");
+        let names = ops.map(|(op, _)| op.name.as_str()).filter(is_told);
+        self.parts.extend(names.map(|name| format!("{name}{ITSELF}")));
         self
+    }
+
+    /// Adds constants and single bits, which mostly stay in a reduced case without being needed.
+    pub fn with_values(mut self, module: &Module) -> Self {
+        let has_bits = module.used_types().iter().any(|ty| ty.cleartext().element().width() == Some(1));
+        let found = [("i1", has_bits), ("a constant", module.root.any(&Op::is_constant))];
+        self.parts.extend(found.iter().filter(|it| it.1).map(|it| format!("{}{ITSELF}", it.0)));
+        self
+    }
+
+    /// Its parts without what those two add.
+    pub fn coarse_parts(&self) -> impl Iterator<Item = &String> {
+        self.parts.iter().filter(|part| !part.ends_with(ITSELF))
     }
 
     /// Whether the case has all that this reduced one needed.
@@ -69,8 +82,7 @@ impl Trigger {
     /// or names its arithmetic.
     pub fn is_like(&self, other: &Self) -> bool {
         let ops = |trigger: &Self| {
-            let is_told = |part: &&String| !part.ends_with(ON_CONSTANTS) && !part.ends_with(ITSELF);
-            Vec::from_iter(trigger.parts.iter().filter(is_told).cloned())
+            Vec::from_iter(trigger.coarse_parts().filter(|part| !part.ends_with(ON_CONSTANTS)).cloned())
         };
         self.symptom == other.symptom && self.passes == other.passes && ops(self) == ops(other)
     }

@@ -64,7 +64,7 @@ impl<Case> Failure<Case> {
             _ => FxBuildHasher.hash_one((side, &contents.symptom, &contents.passes)),
         };
         if defect.is_bare_symptom() && matches!(defect.symptom, Symptom::Wrong(_)) {
-            contents = contents.with_arithmetic(module);
+            contents = contents.with_arithmetic(module).with_values(module);
         }
         // The printer follows every pass.
         if defect.is_bare_symptom() && !matches!(defect.symptom, Symptom::Wrong(_) | Symptom::Hang(_)) {

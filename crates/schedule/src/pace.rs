@@ -6,9 +6,9 @@ const MOST_TRIAGE_SHARE: f64 = 0.8;
 /// The weight of the latest triage in those averages.
 const RECENCY: f64 = 0.05;
 /// The part of the time for failures that look like repeats.
-const SAMPLE_SHARE: f64 = 0.08;
-/// It halves after this many samples in a row that were repeats indeed, and so on down to a quarter.
-const PATIENT_SAMPLES: f64 = 20.0;
+const SAMPLE_SHARE: f64 = 0.16;
+/// It halves after this many samples in a row that were repeats indeed, and so on down to an eighth.
+const PATIENT_SAMPLES: f64 = 30.0;
 /// How many seconds triage may run ahead of its share, or save up.
 const CREDIT_SECONDS: f64 = 5.0;
 /// A run that is no gate goes on drawing for this part of its time, however much waits.
@@ -116,7 +116,7 @@ impl Pace {
             }
             Work::Draw | Work::Stop => {
                 let triage = self.success_rate.clamp(LEAST_TRIAGE_SHARE, MOST_TRIAGE_SHARE);
-                let samples = SAMPLE_SHARE / (1.0 + self.samples_since_finding / PATIENT_SAMPLES).min(4.0);
+                let samples = SAMPLE_SHARE / (1.0 + self.samples_since_finding / PATIENT_SAMPLES).min(8.0);
                 for (credit, share) in [(&mut self.triage_credit, triage), (&mut self.sample_credit, samples)]
                 {
                     *credit = (*credit + seconds * share / (1.0 - share)).min(CREDIT_SECONDS);
@@ -141,7 +141,7 @@ mod tests {
             pace.record(next, 1.0, is_new);
             next
         };
-        (0..11_000).map(|_| step()).skip(1000).filter(|next| *next == work).count() as f64 / 10_000.0
+        (0..20_000).map(|_| step()).skip(10_000).filter(|next| *next == work).count() as f64 / 10_000.0
     }
 
     #[test]
@@ -153,7 +153,7 @@ mod tests {
 
     #[test]
     fn samples_get_less_time_while_they_are_repeats() {
-        assert!((share_of(Work::Sample, 0, 5, true) - 0.08).abs() < 0.001);
+        assert!((share_of(Work::Sample, 0, 5, true) - 0.16).abs() < 0.001);
         assert!((share_of(Work::Sample, 0, 5, false) - 0.02).abs() < 0.001);
     }
 

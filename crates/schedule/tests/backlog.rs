@@ -159,7 +159,7 @@ fn a_finding_explains_the_failures_that_have_all_it_needs() {
 fn a_finding_that_needs_a_constant_explains_no_program_without_one() {
     let (mut backlog, needed) = (Backlog::default(), program(&["arith.constant"]));
     let trigger = Trigger::of(&wrong().key(), &Pipeline::parse("--cse").unwrap(), &needed);
-    backlog.learn(0, "bug", "cse", "", Some(&trigger.with_arithmetic(&needed)));
+    backlog.learn(0, "bug", "cse", "", Some(&trigger.with_values(&needed)));
     let mut offer = |ops| backlog.offer(failure("", wrong(), "--cse", ops));
     assert_eq!(offer(&["arith.constant", "arith.muli"]), Ok(Some("bug".into())));
     assert_eq!(offer(&["arith.muli"]), Err(()));

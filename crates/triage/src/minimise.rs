@@ -52,9 +52,9 @@ fn trigger_of(small: &Subject, symptom: &Symptom) -> Option<Trigger> {
     let coarse = Trigger::of(&key, pipeline, module);
     let is_too_wide = coarse.parts.iter().all(|part| part == op_family("arith.addi"));
     Some(match pipeline.passes.iter().any(|pass| is_slow(&pass.name)) {
-        _ if !is_too_wide => coarse,
+        _ if !is_too_wide => coarse.with_arithmetic(module),
         true => Trigger::needed_by(&key, pipeline, module),
-        false => coarse.with_arithmetic(module),
+        false => coarse.with_arithmetic(module).with_values(module),
     })
 }
 
@@ -279,7 +279,7 @@ mod tests {
     #[test]
     fn bare_arithmetic_under_single_passes_explains_only_its_own_op_unless_that_is_a_sum() {
         assert_eq!(parts("--cse", "arith.subi"), ["cse", "arith.binary", "arith.subi itself"]);
-        assert_eq!(parts("--cse", "arith.constant"), ["cse", "arith.constant itself"]);
+        assert_eq!(parts("--cse", "arith.constant"), ["cse", "a constant itself"]);
         assert_eq!(parts("--cse", "arith.addi"), ["cse", "arith.binary"]);
     }
 }
