@@ -1,10 +1,10 @@
-//! Tells apart two patterns of one pass that leave invalid IR with the same message. The id of invalid IR is made of the
-//! pass and the message, so the first pattern to be found has it, and any other gets an id with its name in it.
+//! Tells apart two patterns of one pass that leave invalid IR with the same message, or go wrong on the same ops. An id
+//! is made of those, so the first pattern to be found has it, and any other gets an id with its name in it.
 
 use crate::findings::Findings;
 use anyhow::Result;
-use heir_fuzz_causes::culprit;
-use heir_fuzz_finding::{Defect, Detail, Finding, id_v1};
+use heir_fuzz_causes::{culprit, family_of};
+use heir_fuzz_finding::{Defect, Detail, Finding, Verdict, id_v1};
 use heir_fuzz_oracle::{Request, Subject};
 use heir_fuzz_triage::{Triaged, Triager};
 
@@ -16,7 +16,8 @@ pub(crate) fn triage(
     request: &Request,
 ) -> Result<(Triaged, Option<Detail>)> {
     let is_stored = |id: &str| findings.resolve(id).is_some() || findings.known_copy(triager, id).is_some();
-    if !defect.is_invalid_ir() {
+    let is_wrong = defect.is_bare_symptom() && defect.verdict() == Verdict::WrongResult;
+    if !defect.is_invalid_ir() && !is_wrong {
         return Ok(triager.triage(subject, defect, request, &is_stored)?);
     }
     // The pattern shows only once the case is reduced.
@@ -37,8 +38,8 @@ pub(crate) fn triage(
 /// `first` is the pattern that has the finding's id already.
 fn id_beside(first: Option<String>, finding: &Finding, detail: &Detail) -> String {
     match first.zip(culprit(detail)) {
-        Some((first, own)) if first != own => {
-            id_v1(finding.verdict, &finding.pass, &format!("{} in {own}", finding.symptom))
+        Some((first, own)) if family_of(&first) != family_of(&own) => {
+            id_v1(finding.verdict, &finding.pass, &format!("{} in {}", finding.symptom, family_of(&own)))
         }
         _ => finding.id.clone(),
     }
@@ -61,6 +62,7 @@ mod tests {
             id_beside(first.map(String::from), &finding, &detail)
         };
         assert_eq!([id(None, Some("A")), id(Some("A"), None), id(Some("A"), Some("h::A<Op>"))], ["plain"; 3]);
+        assert_eq!(id(Some("A_Arith_AddIOp"), Some("A_Arith_MulIOp")), "plain");
         assert!(id(Some("A"), Some("B")).starts_with("verifier-cse-"));
         assert_eq!(id(Some("A"), Some("B")), id(Some("C"), Some("h::B<Op>")));
         assert_ne!(id(Some("A"), Some("B")), id(Some("A"), Some("C")));

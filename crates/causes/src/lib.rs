@@ -15,4 +15,4 @@ mod title;
 pub use faces::likely_face;
 pub use group::{Cause, Causes, Link};
 pub use rank::{Impact, Rank, rank};
-pub use title::{culprit, title};
+pub use title::{culprit, family_of, title};

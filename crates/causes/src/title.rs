@@ -12,7 +12,7 @@ pub(crate) fn short_name(name: &str) -> String {
 }
 
 /// `Fuse` for `Fuse_Arith_AddIOp_Lhs`. TableGen makes one pattern of a template for each op, and names it so.
-pub(crate) fn family_of(pattern: &str) -> &str {
+pub fn family_of(pattern: &str) -> &str {
     static OP: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"_[A-Za-z]+_[A-Za-z]+Op(_|$)").expect("a valid pattern"));
     OP.find(pattern).map_or(pattern, |op| &pattern[..op.start()])

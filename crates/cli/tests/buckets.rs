@@ -291,3 +291,29 @@ fn two_patterns_that_earn_one_message_are_two_findings_with_two_causes() {
     assert_eq!(listed[0]["symptom"], listed[1]["symptom"]);
     assert_ne!(listed[0]["cause"], listed[1]["cause"]);
 }
+
+#[test]
+fn two_patterns_that_go_wrong_on_the_same_ops_are_two_findings() {
+    let desk = Desk::new();
+    let bodies = [
+        "memref.store %x, %a[%i] : memref<1xf32>
+        %r = affine.load %a[0] : memref<1xf32>
+        memref.store %r, %a[%i] : memref<1xf32>",
+        "memref.store %x, %a[%i] : memref<1xf32>
+        memref.store %y, %b[%i] : memref<1xf32>
+        %r = memref.load %a[%i] : memref<1xf32>",
+    ];
+    for (number, body) in [0, 1, 1, 0].map(|index| bodies[index]).into_iter().enumerate() {
+        let ports = "(%a: memref<1xf32>, %b: memref<1xf32>, %x: f32, %y: f32, %i: index) -> f32";
+        let function = format!("func.func @f{number}{ports} {{\n{body}\nreturn %r : f32\n}}");
+        desk.write(
+            &format!("in/{number}.mlir"),
+            format!("// RUN: heir-opt --forward-store-to-load %s\n{function}"),
+        );
+    }
+    desk.run("triage in --out out").exits(0);
+    let rows = desk.run("list out --json").exits(0).lines();
+    let mut patterns = Vec::from_iter(rows.iter().map(|row| row["pattern"].as_str().unwrap()));
+    patterns.sort();
+    assert_eq!(patterns, ["ForwardSingleStoreToLoad", "RemoveUnusedStore"]);
+}
