@@ -1,5 +1,6 @@
 //! Builds many programs as one file against the thin header, and runs each in a process of its own.
 
+use super::code::Code;
 use super::diagnostics::{Fault, faults};
 use super::program::Program;
 use super::toolchain::Toolchain;
@@ -54,11 +55,21 @@ impl Batch<'_> {
     }
 
     fn compile(&self, group: &[usize]) -> Result<Result<PathBuf, Vec<Fault>>, Error> {
-        let parts =
-            String::from_iter(group.iter().map(|&number| self.programs[number].part_of_batch(number)));
-        write_file(self.folder, "batch.cpp", &format!("namespace lbcrypto = thin;\n{parts}"))?;
         let library = format!("batch{}.so", group[0]);
-        let finished = self.toolchain.thin_command(self.host, self.folder, "batch.cpp", &library).run()?;
+        let build = |header, codes: Vec<String>| {
+            let part = |(&number, code): (&usize, String)| self.programs[number].part_of_batch(number, &code);
+            let parts = String::from_iter(group.iter().zip(codes).map(part));
+            write_file(self.folder, "batch.cpp", &format!("namespace lbcrypto = thin;\n{parts}"))?;
+            self.toolchain.thin_command(self.host, self.folder, header, "batch.cpp", &library).run()
+        };
+        let codes = || group.iter().map(|&number| &self.programs[number].code);
+        // An error may come of what that header lacks, so only success counts.
+        if let Some(lean) = codes().map(Code::lean).collect()
+            && build("lean.h", lean)?.succeeded()
+        {
+            return Ok(Ok(self.folder.join(library)));
+        }
+        let finished = build("thin.h", codes().map(Code::without_includes).collect())?;
         if finished.succeeded() {
             return Ok(Ok(self.folder.join(library)));
         }

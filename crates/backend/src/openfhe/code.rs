@@ -16,6 +16,13 @@ static DEBUG_HOOK: LazyLock<Regex> =
 static SLOTS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"->SetLength\((\d+)\)").expect("a valid pattern"));
 
+/// All code starts with the templates that read constants from files.
+static LOADER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^template <.*\n.* load_resource\b(?s:.*?)^\}$").expect("a valid pattern")
+});
+/// Of the standard library, the lean header has these for sure.
+const LEAN_NAMES: [&str; 9] = ["vector", "begin", "end", "copy", "fill", "max", "min", "move", "size_t"];
+
 /// The C++ types of cleartext scalars. Only these are ever copied into a driver.
 const SCALARS: [&str; 8] = ["bool", "int8_t", "int16_t", "int32_t", "int64_t", "size_t", "float", "double"];
 
@@ -88,6 +95,17 @@ impl<'a> Code<'a> {
     pub fn without_includes(&self) -> String {
         let kept = self.text.lines().map(|line| if line.starts_with("#include") { "" } else { line });
         Vec::from_iter(kept).join("\n")
+    }
+
+    /// The same for `lean.h`, if the code needs no more than that.
+    pub fn lean(&self) -> Option<String> {
+        let code = LOADER.replace_all(&self.without_includes(), "").into_owned();
+        let is_lean = |rest: &str| {
+            rest.split(|c: char| !c.is_alphanumeric() && c != '_')
+                .next()
+                .is_some_and(|it| LEAN_NAMES.contains(&it))
+        };
+        (!code.contains("load_resource") && code.split("std::").skip(1).all(is_lean)).then_some(code)
     }
 
     /// HEIR leaves the functions behind its debug ports to the user. These are empty ones.
@@ -164,5 +182,16 @@ mod tests {
         let text =
             format!("{one};\n{many};\n{one};\nvoid other(int);\nvoid f() {{\n  __heir_debug(ct);\n}}\n");
         assert_eq!(Code::read(&text).debug_hooks(), format!("{one} {{}}\n{many} {{}}\n"));
+    }
+
+    #[test]
+    fn code_is_lean_if_it_uses_no_loader_and_little_of_the_library() {
+        let loader = "template <>\ninline int load_resource<int>(std::string path) {\n  if (1) {\n  }\n}\n";
+        let lean = |body: &str| Code::read(&format!("{loader}void f() {{\n  {body};\n}}")).lean();
+        assert_eq!(lean("std::vector<int> v").unwrap(), "\nvoid f() {\n  std::vector<int> v;\n}");
+        assert_eq!(
+            [lean("load_resource<int>(p)"), lean("std::complex<double> c"), lean("std::endl")],
+            [None, None, None]
+        );
     }
 }

@@ -29,10 +29,9 @@ impl<'a> Program<'a> {
         self.driver.as_ref().map_or("", |driver| &driver.body)
     }
 
-    /// The program as part `number` of a file, with a function `driveNUMBER` for the runner.
-    pub fn part_of_batch(&self, number: usize) -> String {
-        let (code, hooks, driver) =
-            (self.code.without_includes(), self.code.debug_hooks(), self.driver_body());
+    /// The program, with this form of its `code`, as part `number` of a file, with a function `driveNUMBER` for the runner.
+    pub fn part_of_batch(&self, number: usize, code: &str) -> String {
+        let (hooks, driver) = (self.code.debug_hooks(), self.driver_body());
         format!(
             "namespace program{number} {{\nnamespace emitted {{\n#line 1 \"emitted{number}.h\"\n{code}\n{hooks}}}\n\
              #line 1 \"driver{number}.cpp\"\nextern \"C\" void drive{number}() {{\n{driver}\n}}\n}}\n"

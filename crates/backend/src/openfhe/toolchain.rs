@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub(super) const IO: &str = include_str!("cpp/io.h");
 pub(super) const REAL: &str = include_str!("cpp/real.h");
 const THIN: &str = include_str!("cpp/thin.h");
+const LEAN: &str = include_str!("cpp/lean.h");
 const RUNNER: &str = include_str!("cpp/runner.cpp");
 
 /// With the assertions, an index out of range aborts, and does not read what happens to lie there.
@@ -22,7 +23,7 @@ pub(super) struct Toolchain {
     /// The compiler, the library and the flags.
     identity: String,
     pub library: Library,
-    /// Holds the runner, and the precompiled thin header.
+    /// Holds the runner, and the precompiled thin headers.
     thin: PathBuf,
 }
 
@@ -70,7 +71,7 @@ impl Toolchain {
         let version = host.setup_command(&compiler).arg("--version").run()?.stdout;
         let identity = format!("{version} {FLAGS:?} {:?} {}", library.link_flags(), library.stamp);
         let mut toolchain = Self { compiler, identity, library, thin: PathBuf::new() };
-        let ingredients = [toolchain.identity.as_str(), IO, THIN, RUNNER];
+        let ingredients = [toolchain.identity.as_str(), IO, THIN, LEAN, RUNNER];
         match host.cached("openfhe-thin", &ingredients, |folder| toolchain.build_thin(host, folder))? {
             Ok(folder) => toolchain.thin = folder,
             Err(why) => {
@@ -92,7 +93,7 @@ impl Toolchain {
 
     fn build_thin(&self, host: &Host, folder: &Path) -> Result<Result<(), String>, Error> {
         host.announce("building the runner for OpenFHE, once");
-        for (name, text) in [("io.h", IO), ("thin.h", THIN), ("runner.cpp", RUNNER)] {
+        for (name, text) in [("io.h", IO), ("thin.h", THIN), ("lean.h", LEAN), ("runner.cpp", RUNNER)] {
             write_file(folder, name, text)?;
         }
         // Batches link to the runner. Its unoptimised copies of inline functions must not replace the library's.
@@ -102,27 +103,35 @@ impl Toolchain {
             .args(self.library.include_flags())
             .args(self.library.link_flags())
             .arg("-ldl");
-        let header =
-            self.setup(host, folder).args(["-fPIC", "-x", "c++-header", "thin.h", "-o", "thin.h.gch"]);
-        let built = build(runner)?;
-        if built.is_ok() { build(header) } else { Ok(built) }
+        let header = |name| {
+            self.setup(host, folder)
+                .args(["-fPIC", "-x", "c++-header", name, "-o"])
+                .arg(format!("{name}.gch"))
+        };
+        for command in [runner, header("thin.h"), header("lean.h")] {
+            if let Err(why) = build(command)? {
+                return Ok(Err(why));
+            }
+        }
+        Ok(Ok(()))
     }
 
     pub fn runner(&self) -> PathBuf {
         self.thin.join("runner")
     }
 
-    /// Builds `source` against the thin header, into a library for the runner.
+    /// Builds `source` against the thin `header`, into a library for the runner.
     pub fn thin_command<'a>(
         &self,
         host: &Host<'a>,
         folder: &Path,
+        header: &str,
         source: &str,
         output: &str,
     ) -> Command<'a> {
         self.with_flags(host.build_command(&self.compiler), folder)
             .arg("-include")
-            .arg(self.thin.join("thin.h"))
+            .arg(self.thin.join(header))
             .args(["-pipe", "-fPIC", "-shared", "-nodefaultlibs", source, "-o", output])
     }
 

@@ -5,17 +5,20 @@
 
 #include <algorithm>
 #include <cassert>
-#include <cmath>
-#include <complex>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
-#include <fstream>
-#include <iostream>
 #include <map>
-#include <string>
 #include <type_traits>
 #include <vector>
+
+#ifndef DRIVER_LEAN
+#include <cmath>
+#include <complex>
+#include <fstream>
+#include <iostream>
+#include <string>
+#endif
 
 namespace driver {
 

@@ -30,7 +30,9 @@ struct Plaintext : ReadOnlyPlaintext {
   const Plaintext* operator->() const { return this; }
   void SetLength(size_t length) const;
   const std::vector<int64_t>& GetPackedValue() const;
+#ifndef DRIVER_LEAN
   const std::vector<std::complex<double>>& GetCKKSPackedValue() const;
+#endif
 };
 
 struct Public : Handle {};
