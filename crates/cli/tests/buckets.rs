@@ -317,3 +317,17 @@ fn two_patterns_that_go_wrong_on_the_same_ops_are_two_findings() {
     patterns.sort();
     assert_eq!(patterns, ["ForwardSingleStoreToLoad", "RemoveUnusedStore"]);
 }
+
+#[test]
+fn invalid_ir_from_a_program_that_an_earlier_pass_made_undefined_is_a_wrong_result_of_that_pass() {
+    let function = "!poly = !polynomial.polynomial<ring = <coefficientType = !mod_arith.int<7 : i32>, polynomialModulus = <-1 + x**2>>>
+        func.func @f(%p: !poly) -> !poly {
+          %degree = arith.constant 3 : index
+          %r = polynomial.monic_monomial_mul %p, %degree : (!poly, index) -> !poly
+          return %r : !poly
+        }";
+    let (desk, passes) = (Desk::new(), "polynomial-to-mod-arith --canonicalize");
+    desk.write("case.mlir", format!("// RUN: heir-opt --{passes} %s\n{function}"));
+    assert_eq!(desk.run("check case.mlir --json").verdicts(), ["verifier"]);
+    assert_eq!(ids(passes, &[function]), ids("polynomial-to-mod-arith", &[function]));
+}

@@ -4,12 +4,13 @@ use crate::annotations::code_of;
 use crate::checked::Bucket;
 use crate::describe::Reproducer;
 use crate::patience::{is_out_of_time, is_small, patient};
+use crate::reduce::is_defined;
 use crate::replay::Rigor;
 use crate::triager::Triager;
 use heir_fuzz_case::Case;
-use heir_fuzz_compiler::Error;
+use heir_fuzz_compiler::{Error, Outcome};
 use heir_fuzz_finding::{Defect, Detail, Record, Symptom, Trigger, normalize};
-use heir_fuzz_oracle::{Assessment, Judgement, Request, Subject};
+use heir_fuzz_oracle::{Assessment, Effort, Judgement, Request, Subject};
 use std::time::Duration;
 
 pub enum Triaged {
@@ -80,6 +81,12 @@ impl Triager {
         if is_known(&minimal.id) {
             return Ok(Err(Triaged::Repeat { id: minimal.id, trigger: minimal.trigger }));
         }
+        if defect.is_invalid_ir()
+            && minimal.candidates.iter().any(|candidate| !is_defined(&self.oracle, candidate))
+            && let Some((shorter, wrong)) = self.wrong_before_failure(subject)?
+        {
+            return self.reproduce_symptom(&shorter, &wrong.into(), is_known);
+        }
         for index in 0..minimal.candidates.len() {
             let candidate = self.candidate(&minimal, index, &|_| ())?;
             let Some(judge) = self.last_word_on(&candidate, defect) else {
@@ -103,6 +110,21 @@ impl Triager {
             }
         }
         Ok(Err(Triaged::Flaky { id: minimal.id, case: minimal.candidates[0].case.clone() }))
+    }
+
+    /// The case without its passes from the one that fails, if that has a wrong result. A pass that makes a program
+    /// undefined is at fault for what the next makes of it.
+    fn wrong_before_failure(&self, subject: &Subject) -> Result<Option<(Subject, Symptom)>, Error> {
+        let (pipeline, mut shorter) = (&subject.case.pipeline, subject.clone());
+        for end in (1..pipeline.opt_passes().len()).rev() {
+            shorter.case.pipeline = pipeline.with_passes(&pipeline.passes[..end]);
+            if let outcome @ Outcome::Compiled(_) = self.oracle.compiler.compile(&shorter.case)? {
+                let judgement = self.oracle.judge(&shorter, &outcome, Effort::STEADY)?;
+                let wrong = judgement.symptoms().iter().find(|it| matches!(it, Symptom::Wrong(_))).cloned();
+                return Ok(wrong.map(|wrong| (shorter, wrong)));
+            }
+        }
+        Ok(None)
     }
 
     /// The triager whose limit confirms the defect. For a small program the usual limit is many times the one that it
@@ -187,7 +209,7 @@ impl Triager {
         on_progress: &dyn Fn(&Case),
     ) -> Result<(Case, usize), Error> {
         let keeps = |assessment: &Assessment| matches!(&assessment.judgement, Judgement::Rejected(why) if refusal_key(why) == refusal_key(message));
-        let mut request = Request::default().effort(heir_fuzz_oracle::Effort::NONE);
+        let mut request = Request::default().effort(Effort::NONE);
         request.last_step = heir_fuzz_finding::StepName::HeirTranslate;
         let small = self.reducer(subject, on_progress).reduce_assessed(subject, &request, &keeps)?;
         let program = self.custom_form(&small.case)?.unwrap_or_else(|| small.case.program.clone());

@@ -195,7 +195,7 @@ pub(super) fn unmet_in(subject: &Subject) -> Vec<Need> {
     subject.module.as_ref().map_or(Vec::new(), |module| unmet_needs(&subject.case.pipeline, module))
 }
 
-pub(super) fn is_defined(oracle: &Oracle, subject: &Subject) -> bool {
+pub(crate) fn is_defined(oracle: &Oracle, subject: &Subject) -> bool {
     let contract = Contract::default();
     subject
         .module

@@ -18,7 +18,7 @@ mod windows;
 
 pub(crate) use assessed::is_clean_up;
 pub(crate) use cleartext::cleartext_part;
-pub(crate) use goal::{is_slow, passes_on_baseline};
+pub(crate) use goal::{is_defined, is_slow, passes_on_baseline};
 pub(crate) use ports::keeping_result;
 pub use reducer::Reducer;
 pub use variant::Scope;
