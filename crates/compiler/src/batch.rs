@@ -1,6 +1,6 @@
 //! Compiles many programs in one process, each with its own passes, through `--split-input-file`.
 
-use crate::invocation::{GENERIC, Invocation, MARKER, QUIET, YOSYS_PASSES};
+use crate::invocation::{GENERIC, Invocation, MARKER, QUIET, runs_yosys};
 use crate::outcome::{death, outcome_of_opt, printed_ir, recovered_crash};
 use crate::{BlockId, Compiler, Error, Outcome, Tracer};
 use heir_fuzz_case::{Case, Pipeline, SPLIT_MARKER};
@@ -53,8 +53,7 @@ pub struct Compiled {
 
 /// Yosys runs once per process, and its pipeline works only as a flag.
 pub(crate) fn is_batchable(pipeline: &Pipeline) -> bool {
-    !pipeline.allow_unregistered
-        && !pipeline.passes.iter().any(|pass| YOSYS_PASSES.contains(&pass.name.as_str()))
+    !pipeline.allow_unregistered && !runs_yosys(pipeline)
 }
 
 fn needs_own_process(case: &Case) -> bool {

@@ -3,6 +3,7 @@
 use crate::compiler::Compiler;
 use crate::sanitizers;
 use crate::wrapper::ensure_tool_ran;
+use heir_fuzz_case::Pipeline;
 use heir_fuzz_coverage::Tracer;
 use heir_fuzz_process::{Batch, Command, Error, Finished, Reaped, Tracing};
 use std::io;
@@ -15,7 +16,7 @@ pub(crate) const QUIET: [&str; 2] = ["--mlir-disable-threading", "--mlir-print-o
 /// The first line of the report of the pass that marks where each program of a batch begins.
 pub(crate) const MARKER: &str = "Operations encountered:\n";
 pub(crate) const DUMP_FOLDER: &str = "--mlir-print-ir-tree-dir=";
-pub const YOSYS_PASSES: [&str; 2] = ["mlir-to-cggi", "yosys-optimizer"];
+const YOSYS_PASSES: [&str; 2] = ["mlir-to-cggi", "yosys-optimizer"];
 /// A parked compiler has a fixed number of flags, so this one is repeated to make it up.
 const FILLER: &str = QUIET[0];
 const FLAG_SLOTS: usize = 24;
@@ -24,12 +25,16 @@ const FLAG_SLOTS: usize = 24;
 static WRITABLE: LazyLock<Vec<PathBuf>> =
     LazyLock::new(|| std::env::var_os("HEIR_FUZZ_WRITABLE").iter().flat_map(std::env::split_paths).collect());
 
+pub fn runs_yosys(pipeline: &Pipeline) -> bool {
+    pipeline.passes.iter().any(|pass| YOSYS_PASSES.contains(&pass.name.as_str()))
+}
+
 /// Up to 2026.8.1, HEIR hands Yosys a file from `tmpnam`, which ignores `TMPDIR`. That folder is open only to passes
 /// whose options name no path.
 fn writable_for(args: &[String]) -> Vec<PathBuf> {
-    let runs_yosys = args.iter().any(|arg| YOSYS_PASSES.iter().any(|pass| arg.contains(pass)));
+    let names_yosys = args.iter().any(|arg| YOSYS_PASSES.iter().any(|pass| arg.contains(pass)));
     let names_path = args.iter().any(|arg| arg.contains('/') && !arg.starts_with(DUMP_FOLDER));
-    WRITABLE.iter().cloned().chain((runs_yosys && !names_path).then(|| "/tmp".into())).collect()
+    WRITABLE.iter().cloned().chain((names_yosys && !names_path).then(|| "/tmp".into())).collect()
 }
 
 pub(crate) struct Invocation<'a> {

@@ -31,7 +31,7 @@ pub use compiler::Compiler;
 pub use heir_fuzz_coverage::{BlockId, Tracer};
 pub use heir_fuzz_finding::Crash;
 pub use heir_fuzz_process::{Error, Limits};
-pub use invocation::YOSYS_PASSES;
+pub use invocation::runs_yosys;
 pub use outcome::{Outcome, first_error, last_error};
 pub use pack::Packable;
 pub use probed::PassInfo;

@@ -43,10 +43,8 @@ impl<Case> Failure<Case> {
         };
         // In a whole pipeline, a trigger may be of either kind.
         let is_slow = |pass: &Pass| heir_fuzz_passes::is_slow(&pass.name);
-        if defect.is_bare_symptom()
-            && matches!(defect.symptom, Symptom::Wrong(_))
-            && pipeline.passes.iter().any(is_slow)
-        {
+        let is_wrong_ir = defect.is_bare_symptom() && matches!(defect.symptom, Symptom::Wrong(_));
+        if is_wrong_ir && pipeline.passes.iter().any(is_slow) {
             let exact = Trigger::exactly("", pipeline, module);
             contents.passes.extend(exact.passes);
             contents.parts.extend(exact.parts);
@@ -63,7 +61,7 @@ impl<Case> Failure<Case> {
             }
             _ => FxBuildHasher.hash_one((side, &contents.symptom, &contents.passes)),
         };
-        if defect.is_bare_symptom() && matches!(defect.symptom, Symptom::Wrong(_)) {
+        if is_wrong_ir {
             contents = contents.with_arithmetic(module).with_values(module);
         }
         // The printer follows every pass.

@@ -1,6 +1,6 @@
 //! Tells a slow compilation from one that is stuck.
 
-use heir_fuzz_compiler::YOSYS_PASSES;
+use heir_fuzz_compiler::runs_yosys;
 use heir_fuzz_finding::{Defect, StepName, Symptom};
 use heir_fuzz_ir::Type;
 use heir_fuzz_oracle::{Oracle, Subject};
@@ -15,7 +15,7 @@ const LARGE_FACTOR: u32 = 30;
 
 /// Whether the program is too small for its size to explain a long compilation.
 pub fn is_small(subject: &Subject) -> bool {
-    let makes_gates = YOSYS_PASSES.iter().any(|name| subject.case.pipeline.find(name).is_some());
+    let makes_gates = runs_yosys(&subject.case.pipeline);
     let fits = |ty: &Type| match ty.element().width().filter(|_| makes_gates) {
         Some(width) => ty.element_count().saturating_mul(width as usize) <= SMALL_BITS,
         None => ty.element_count() <= SMALL_ELEMENTS,

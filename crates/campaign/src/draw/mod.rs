@@ -14,7 +14,7 @@ use crate::frontier::Frontier;
 use anyhow::{Context, Result, bail};
 use fastrand::Rng;
 use heir_fuzz_case::{Case, Pass, Pipeline};
-use heir_fuzz_compiler::{Compiler, YOSYS_PASSES};
+use heir_fuzz_compiler::{Compiler, runs_yosys};
 use heir_fuzz_generators::{BYTES_PER_CASE, Bias, Capabilities, Generated, Generator, Unstructured};
 use parents::{MAX_PARENT_BYTES, SEED_SHARE, read_seeds};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -129,9 +129,8 @@ impl Source {
     /// queue may hold cases of another aim. Yosys takes a hundred times as long on a mutant that gains a wide product.
     fn may_mutate(&self, pipeline: &Pipeline) -> bool {
         let is_in_focus = |name: &String| pipeline.passes.last().is_some_and(|last| last.name == *name);
-        let runs_yosys = YOSYS_PASSES.iter().any(|name| pipeline.find(name).is_some());
         pipeline.emitter().is_none()
-            && !runs_yosys
+            && !runs_yosys(pipeline)
             && self.aim.backends.is_empty()
             && self.aim.focus.as_ref().is_none_or(is_in_focus)
     }
